@@ -1,0 +1,1 @@
+"""A Protoss bot that plays by the advice."""

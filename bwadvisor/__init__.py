@@ -1,0 +1,1 @@
+"""Live win probability and advice for StarCraft: Brood War bots."""

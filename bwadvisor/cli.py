@@ -1,0 +1,45 @@
+"""The command line: its commands, and how their failures reach the user."""
+
+import importlib
+import io
+import pkgutil
+import signal
+import sys
+
+import typer
+
+from broodwar.errors import AdvisorError
+from bwadvisor import commands
+from bwadvisor.console import say
+
+app = typer.Typer(
+    help="Live win probability, and concede or all-in advice, for StarCraft: Brood War.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in pkgutil.iter_modules(commands.__path__):
+    for command in getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), "COMMANDS", ()):
+        app.command()(command)
+
+
+@app.callback()
+def _root() -> None:
+    pass
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A Korean name on a console that is not UTF-8.
+    # A polite kill unwinds like Ctrl-C, so that engines stop and unfinished files are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="bwadvisor")
+    except AdvisorError as error:
+        say(f"bwadvisor: {error}")
+        sys.exit(1)
+    except OSError as error:
+        subject = error.filename or "output"
+        say(f"bwadvisor: {subject}: {error.strerror or error}. Check the path, its rights and the free space.")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The commands. Each imports its work inside the function, so that `--help` stays quick."""

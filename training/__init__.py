@@ -1,0 +1,1 @@
+"""Offline work: extraction, the arena, datasets, fitting, evaluation and reports."""

@@ -23,9 +23,7 @@ def find_files(paths: Iterable[StrPath], *suffixes: str) -> list[Path]:
         if path.is_dir():
             # Names with a leading dot are unfinished writes, or the sidecar files of macOS.
             files = sorted(
-                file
-                for file in path.rglob("[!.]*")
-                if file.suffix.lower() in suffixes and not file.is_dir()
+                file for file in path.rglob("[!.]*") if file.suffix.lower() in suffixes and not file.is_dir()
             )
         if not files:
             raise InputError(path, f"holds no {' or '.join(suffixes)} file", "Name a folder that does")

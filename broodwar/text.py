@@ -1,7 +1,10 @@
 """Names and chat from games, made safe to show."""
 
 import re
+import sys
 
+# BWAPI declares no encoding. The retail game passes Korean on as CP949, and OpenBW turns it into UTF-8.
+_SERVER_ENCODING = "cp949" if sys.platform == "win32" else "utf-8"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -10,8 +13,8 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
-def game_text(raw: bytes, encoding: str = "cp949") -> str:
-    """A NUL-terminated string of the game. Up to 1.16.1 it declares no encoding; CP949 covers ASCII too."""
+def game_text(raw: bytes, encoding: str = _SERVER_ENCODING) -> str:
+    """A NUL-terminated string of the game."""
     return printable(raw.partition(b"\0")[0].decode(encoding, "replace")).strip()
 
 

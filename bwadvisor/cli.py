@@ -10,7 +10,7 @@ import typer
 
 from broodwar.errors import AdvisorError
 from bwadvisor import commands
-from bwadvisor.console import say
+from bwadvisor.console import complain
 
 app = typer.Typer(
     help="Live win probability, and concede or all-in advice, for StarCraft: Brood War.",
@@ -36,10 +36,6 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="bwadvisor")
-    except AdvisorError as error:
-        say(f"bwadvisor: {error}")
-        sys.exit(1)
-    except OSError as error:
-        subject = error.filename or "output"
-        say(f"bwadvisor: {subject}: {error.strerror or error}. Check the path, its rights and the free space.")
+    except (AdvisorError, OSError) as error:
+        complain(error)
         sys.exit(1)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO, TypeVar
 
+from broodwar.errors import InputError
 from broodwar.files import whole_file
 from broodwar.text import printable
 
@@ -15,6 +16,14 @@ T = TypeVar("T")
 def say(message: object) -> None:
     """Print one line on standard error. Names from games may be in it."""
     print(printable(str(message)), file=sys.stderr, flush=True)
+
+
+def complain(error: Exception) -> None:
+    """Report bad input in one line: the file, the cause and the remedy."""
+    if isinstance(error, OSError):
+        remedy = "Check the path, its rights and the free space"
+        error = InputError(error.filename or "the output", error.strerror or str(error), remedy)
+    say(f"bwadvisor: {error}")
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:

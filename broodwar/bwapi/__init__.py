@@ -1,0 +1,1 @@
+"""BWAPI's client protocol, from both ends."""

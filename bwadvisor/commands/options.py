@@ -1,0 +1,24 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Games = Annotated[list[Path], Argument(metavar="GAMES", help="Recordings, or folders of them.")]
+Replays = Annotated[list[Path], Argument(metavar="REPLAYS", help=".rep files, or folders of them.")]
+OutFolder = Annotated[Path, Option("--out", help="The folder to fill. A second run resumes the first.")]
+EngineProgram = Annotated[
+    Path | None, Option("--engine", help="OpenBW's BWAPILauncher.", envvar="BWADVISOR_ENGINE")
+]
+GameData = Annotated[
+    Path | None, Option(help="The folder with the game's three MPQ files.", envvar="BWADVISOR_GAME_DATA")
+]
+Jobs = Annotated[
+    int | None, Option(min=1, help="Processes to run at once.", show_default="one for each core")
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Pid = Annotated[
+    int | None,
+    Option(help="The game's process id.", envvar="BWADVISOR_PID", show_default="the first free game"),
+]

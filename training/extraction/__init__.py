@@ -1,0 +1,1 @@
+"""From replays to recordings, through an engine."""

@@ -43,7 +43,7 @@ class Game:
             raise InputError(f"player {player!r}", "is not in the game", "Choose 0 or 1")
         fog = Fog(player)
         fog.look(self._changes_with_checkpoints())
-        setup = Setup(self.races[player], self.races[1 - player])
+        setup = Setup(self.races[player], self.races[1 - player], seat=(self.id, player))
         opponent = self.final_observation(1 - player) if View(view) is View.OBSERVER else None
         economy, research = self.economy[player], self.research[player]
         return Observation(self.frames, setup, fog.sightings.rows, economy, research, opponent)

@@ -15,14 +15,16 @@ class View(StrEnum):
     OBSERVER = "observer"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Setup:
-    """What a player knows as the game starts. All observations of one player's game share one."""
+    """What a player knows as the game starts."""
 
     race: Race
     enemy_race: Race
     """UNKNOWN against a Random pick."""
     players: int = 2
+    seat: object = None
+    """Tells one player's game from another's, so that a tracker is not fed two."""
 
 
 class Observation(NamedTuple):

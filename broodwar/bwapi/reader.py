@@ -66,7 +66,7 @@ class Reader:
         owners = np.full(len(players) + 1, NEUTRAL_OWNER, np.int32)
         owners[sides[0][0]], owners[sides[1]] = 0, 1
         self.units = UnitChanges(data["units"], owners, self.bwapi_ids)
-        self._setups = [Setup(self.races[p], self.races[1 - p], self.player_count) for p in (0, 1)]
+        self._setups = [Setup(self.races[p], self.races[1 - p], self.player_count, object()) for p in (0, 1)]
         self._fogs = Fog(0), Fog(1)
         self._looked = [0, 0]
         self.read(int(data["frameCount"]), events)

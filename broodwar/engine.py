@@ -103,6 +103,11 @@ class Engine:
             raise InputError(data, f"has no {missing[0]} (the case matters)", remedy)
         return cls(Path(found).absolute(), Path(data).absolute())
 
+    def for_modules(self, program: Path | None = None) -> Self:
+        """The launcher that hosts AI modules: as named here or by BWADVISOR_MODULE_ENGINE, or else this one."""
+        name = program or os.environ.get("BWADVISOR_MODULE_ENGINE")
+        return self.locate(Path(name), self.game_data) if name else self
+
     @contextmanager
     def start(
         self, folder: Path, menu: Mapping[str, str], variables: Mapping[str, str] | None = None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from broodwar.errors import InputError
-from broodwar.logs import CHECKPOINT_FRAMES, MAX_UNITS, Side, Status, as_matrix, rows_until
+from broodwar.logs import CHECKPOINT_FRAMES, MAX_UNITS, Side, as_matrix, rows_until
 from broodwar.observation import Observation, Setup, View
 from broodwar.unit_types import RACE, ROLE, Race, Role
 from predictor.features import BANK, SIDE, TRACKED, matchup
@@ -61,7 +61,9 @@ class Tracker:
             self._begin(observation)
         elif (setup is not self._setup and setup != self._setup) or first < self._frame:
             cause = "is not the next of this player's game"
-            raise InputError(f"the observation of frame {first}", cause, "Make a new Advisor for each game and player")
+            raise InputError(
+                f"the observation of frame {first}", cause, "Make a new Advisor for each game and player"
+            )
         self._frame = last
         if self._race_known_at == _NEVER and len(observation.sightings) > self._searched:
             self._look_for_race(observation)
@@ -123,7 +125,9 @@ class _Knowledge:
         history = self._history = np.concatenate((self._history, running[stops.searchsorted(checkpoints)]))
 
         asked = stops.searchsorted(frames)
-        slow = trends(lambda name: history[:, _RUNNING[name]], frames // CHECKPOINT_FRAMES, observation.research)
+        slow = trends(
+            lambda name: history[:, _RUNNING[name]], frames // CHECKPOINT_FRAMES, observation.research
+        )
         rows = np.concatenate((bank[asked, 1:], sums[asked].take(_PUBLIC, 1), slow), 1)
         self._row[:] = rows[-1]
         return rows
@@ -157,7 +161,5 @@ class _Knowledge:
 
 def _home(sightings: np.ndarray) -> tuple[int, int]:
     """The tile of the player's first base."""
-    first = rows_until(sightings, sightings["frame"][0])
-    own = (first["owner"] == Side.OWN) & (first["status"] == Status.IN_SIGHT)
-    bases = first[own & (ROLE[first["type"]] == Role.BASE)]
+    bases = sightings[(sightings["owner"] == Side.OWN) & (ROLE[sightings["type"]] == Role.BASE)]
     return (int(bases["x"][0]), int(bases["y"][0])) if len(bases) else (0, 0)

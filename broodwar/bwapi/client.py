@@ -23,6 +23,7 @@ class Client:
         self._event_count = self._data["eventCount"]
         self._events = self._data["events"]
         self._holds_frame = False
+        self._played = False
 
     def __enter__(self) -> Self:
         return self
@@ -35,16 +36,15 @@ class Client:
 
     def matches(self) -> Iterator[Match]:
         """Each match, at its first frame. Ends when the game closes after a match."""
-        played = False
         while True:
             try:
                 events = self._exchange()
             except GameConnectionError:
-                if played:
+                if self._played:
                     return
                 raise
             if any(event[0] == Event.MATCH_START for event in events):
-                played = True
+                self._played = True
                 match = Match(self._data, events, self._exchange)
                 yield match
                 for _ in match.frames():  # The game stands still unless every frame is answered.

@@ -1,6 +1,7 @@
 """One match on a connection: its frames and events, what can be observed, and what can be commanded."""
 
 from collections.abc import Callable, Iterator
+from time import perf_counter
 
 import numpy as np
 
@@ -30,6 +31,8 @@ class Match:
     def __init__(
         self, data: dict[str, np.ndarray], events: list[list[int]], exchange: Callable[[], list[list[int]]]
     ) -> None:
+        self.frame_arrived = perf_counter()
+        """When the game handed over this frame, from which moment a tournament times the bot."""
         self.data = data
         self.events = events
         """This frame's events, each as type, v1 and v2."""
@@ -66,6 +69,7 @@ class Match:
         yield self.frame
         while True:
             self.events = self._exchange()
+            self.frame_arrived = perf_counter()
             for kind, won, _ in self.events:
                 if kind == _MATCH_END:  # Unit data is stale in this exchange.
                     self.won = bool(won)

@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,6 +13,16 @@ EngineProgram = Annotated[
 ]
 GameData = Annotated[
     Path | None, Option(help="The folder with the game's three MPQ files.", envvar="BWADVISOR_GAME_DATA")
+]
+ModelName = Annotated[str, Option("--model", help="gbt, knn, or an .onnx file.")]
+ViewName = Annotated[
+    Literal["player", "observer"] | None,
+    Option(
+        "--view", help="What one player knows, or everything.", show_default="the model file's, or player"
+    ),
+]
+ProfileName = Annotated[
+    Literal["tournament", "testing", "never"], Option("--profile", help="How readily to concede.")
 ]
 Jobs = Annotated[
     int | None, Option(min=1, help="Processes to run at once.", show_default="one for each core")

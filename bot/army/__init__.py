@@ -1,0 +1,1 @@
+"""Scouting and fighting."""

@@ -1,0 +1,1 @@
+"""Mining, building and producing."""

@@ -1,0 +1,1 @@
+"""What to make, and what the advice means for it."""

@@ -30,6 +30,10 @@ def signal_when_orphaned(number: int) -> None:
         _prctl(_PR_SET_PDEATHSIG, number)
 
 
+class EngineRefusalError(GameConnectionError):
+    """The engine met something that it does not implement, and said so."""
+
+
 @dataclass(frozen=True)
 class Process:
     """A running program, with its output in a file."""
@@ -134,5 +138,8 @@ class Engine:
                 try:
                     yield client
                 except GameConnectionError as error:
-                    cause = f"{error.cause} ({process.last_words()})"
-                    raise GameConnectionError("the engine", cause, "It cannot run this replay") from error
+                    with suppress(subprocess.TimeoutExpired):
+                        process.popen.wait(1)  # Its output is buffered until it exits.
+                    words = process.last_words()
+                    kind = EngineRefusalError if words.startswith("Error: ") else GameConnectionError
+                    raise kind("the engine", f"{error.cause} ({words})", "Try another replay") from error

@@ -80,12 +80,15 @@ class Tracker:
         self._race_known_at = _NEVER if enemy is Race.UNKNOWN else 0
 
     def _look_for_race(self, observation: Observation) -> None:
-        rows = observation.sightings[self._searched :]
+        self._race_known_at, race = first_contact(observation.sightings[self._searched :])
         self._searched = len(observation.sightings)
-        telling = rows[(rows["owner"] == Side.ENEMY) & (RACE[rows["type"]] != Race.UNKNOWN)]
-        if len(telling):
-            self._race_known_at = int(telling["frame"][0])
-            self._races[1] = matchup(observation.setup.race, RACE[telling["type"][0]])
+        self._races[1] = matchup(observation.setup.race, race)
+
+
+def first_contact(sightings: np.ndarray) -> tuple[int, Race]:
+    """When an enemy unit first gives its race away, and that race."""
+    telling = sightings[(sightings["owner"] == Side.ENEMY) & (RACE[sightings["type"]] != Race.UNKNOWN)]
+    return (int(telling["frame"][0]), Race(RACE[telling["type"][0]])) if len(telling) else (_NEVER, Race.UNKNOWN)
 
 
 class _Knowledge:

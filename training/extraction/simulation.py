@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from broodwar.bwapi.capture import captured_game, eliminated_player, someone_is_out
 from broodwar.bwapi.layout import Command
 from broodwar.bwapi.match import Match
-from broodwar.engine import PATIENCE_SECONDS, Engine
+from broodwar.engine import PATIENCE_SECONDS, Engine, EngineRefusalError
 from broodwar.errors import InputError
 from broodwar.game import Game
 from broodwar.logs import clock
@@ -42,8 +42,11 @@ def simulate(
     engine: Engine, replay: Replay, host: HostResult | None = None, patience: float = PATIENCE_SECONDS
 ) -> Simulated:
     actions = runnable_actions(replay)
-    with engine.play_replay(rewrite(replay, actions), patience) as client:
-        return follow(next(client.matches()), replay, actions, host)
+    try:
+        with engine.play_replay(rewrite(replay, actions), patience) as client:
+            return follow(next(client.matches()), replay, actions, host)
+    except EngineRefusalError as error:
+        raise unusable(replay, f"OpenBW cannot run it ({error.cause.partition('(')[2]}") from error
 
 
 def follow(match: Match, replay: Replay, actions: list[Action], host: HostResult | None) -> Simulated:

@@ -1,0 +1,1 @@
+"""Measuring a model on games that it never saw."""

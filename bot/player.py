@@ -1,6 +1,6 @@
 """The bot in one match: its managers, their turns, and keeping a fault in one from stopping the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bot.army.command import Command
@@ -41,11 +41,16 @@ class Bot:
             "eyes": self._world.look,
             "workers": self._workers.act,
         }
-        self._guarded("map analysis", self._hire_managers)
+        self._preparations = self._prepare()
 
-    def _hire_managers(self) -> None:
+    def _prepare(self) -> Iterator[None]:
+        """Study the map and hire the other managers, a piece in each of the first frames."""
         world, workers, counsel = self._world, self._workers, self.counsel
+        yield
         terrain = Terrain(world)
+        yield
+        terrain.find_bases()
+        yield
         construction = Construction(world, workers, Placement(world, terrain))
         production, plan = Production(world, construction), Plan(world, workers)
         scouting = Scouting(world, terrain, workers)
@@ -60,6 +65,8 @@ class Bot:
     def on_frame(self) -> None:
         self.counsel.act()
         self._guarded("eyes", self._world.note_deaths)
+        if self._match.frame < TURN_FRAMES:
+            self._guarded("map analysis", lambda: next(self._preparations, None))
         if self._match.frame % TURN_FRAMES == 0:
             for name, act in self._managers.items():
                 self._guarded(name, act)
@@ -67,7 +74,7 @@ class Bot:
     def on_end(self) -> None:
         self.log.write("end", frame=self._match.frame, won=self._match.won)
 
-    def _guarded(self, name: str, act: Callable[[], None]) -> None:
+    def _guarded(self, name: str, act: Callable[[], object]) -> None:
         try:
             act()
         except Exception as error:

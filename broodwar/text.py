@@ -4,7 +4,7 @@ import re
 import sys
 
 # BWAPI declares no encoding. The retail game passes Korean on as CP949, and OpenBW turns it into UTF-8.
-_SERVER_ENCODING = "cp949" if sys.platform == "win32" else "utf-8"
+SERVER_ENCODING = "cp949" if sys.platform == "win32" else "utf-8"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -13,7 +13,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
-def game_text(raw: bytes, encoding: str = _SERVER_ENCODING) -> str:
+def game_text(raw: bytes, encoding: str = SERVER_ENCODING) -> str:
     """A NUL-terminated string of the game."""
     return printable(raw.partition(b"\0")[0].decode(encoding, "replace")).strip()
 

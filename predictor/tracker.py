@@ -88,7 +88,9 @@ class Tracker:
 def first_contact(sightings: np.ndarray) -> tuple[int, Race]:
     """When an enemy unit first gives its race away, and that race."""
     telling = sightings[(sightings["owner"] == Side.ENEMY) & (RACE[sightings["type"]] != Race.UNKNOWN)]
-    return (int(telling["frame"][0]), Race(RACE[telling["type"][0]])) if len(telling) else (_NEVER, Race.UNKNOWN)
+    return (
+        (int(telling["frame"][0]), Race(RACE[telling["type"][0]])) if len(telling) else (_NEVER, Race.UNKNOWN)
+    )
 
 
 class _Knowledge:

@@ -38,19 +38,24 @@ class Terrain:
         self.home = world.all(T.NEXUS)[0].position
         corners = [(x, y) for x, y in data["startLocations"][: data["startLocationCount"]].tolist()]
 
-        resources = [unit for unit in world.neutrals if unit.type in (T.MINERAL_FIELD, T.GEYSER)]
-        far_enough = self.buildable.copy()
-        for unit in resources:
+        self._start_corners = corners
+        self._resources = [unit for unit in world.neutrals if unit.type in (T.MINERAL_FIELD, T.GEYSER)]
+        for unit in self._resources:
             stamp(walkable, unit.position, unit.type, False)
-            stamp(far_enough, unit.position, unit.type, False, _RESOURCE_GAP_TILES)
         self.from_home = walking_distances(walkable, tile_at(self.home))
         self.starts = sorted((centre(corner, _NEXUS) for corner in corners), key=self.steps_to)[1:]
         """Where the enemy may have started, nearest first."""
+        self.bases: list[Base] = []
+        """In the order in which to take them, starting at home. `find_bases` fills it."""
+
+    def find_bases(self) -> None:
+        far_enough = self.buildable.copy()
+        for unit in self._resources:
+            stamp(far_enough, unit.position, unit.type, False, _RESOURCE_GAP_TILES)
         sites = np.argwhere(fits(far_enough, _NEXUS))
-        bases = [_base(cluster, sites, corners) for cluster in _clusters(resources) if len(sites)]
+        bases = [_base(c, sites, self._start_corners) for c in _clusters(self._resources) if len(sites)]
         reachable = [base for base in bases if self.steps_to(base.position) < UNREACHABLE]
         self.bases = sorted(reachable, key=self._remoteness)
-        """In the order in which to take them, starting at home."""
 
     def steps_to(self, position: complex) -> int:
         return int(self.from_home[tile_at(position)])
@@ -88,6 +93,6 @@ def _base(cluster: list[Unit], sites: np.ndarray, starts: list[Tile]) -> Base:
         if abs(centre(corner, _NEXUS) - spots.mean()) < 10 * TILE:
             return Base(corner, tuple(cluster))
     centres = centre((0, 0), _NEXUS) + (sites[:, 0] + 1j * sites[:, 1]) * TILE
-    near = np.argsort(abs(centres - spots.mean()))[:150]
+    near = np.argpartition(abs(centres - spots.mean()), min(150, len(sites) - 1))[:150]
     x, y = sites[near[abs(centres[near, None] - spots).sum(1).argmin()]].tolist()
     return Base((x, y), tuple(cluster))

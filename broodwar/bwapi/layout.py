@@ -193,7 +193,7 @@ class Shape(IntEnum):
 
 
 ON_SCREEN, ON_MAP = 1, 2
-COMPLETE_MAP_INFORMATION = 0
+COMPLETE_MAP_INFORMATION, USER_INPUT = 0, 1
 PLAYING_TYPES = (1, 2)
 """BWAPI's player types Computer and Player."""
 UNKNOWN_RACE = 8

@@ -5,6 +5,18 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from broodwar.errors import InputError
+
+
+def not_a_game(out: Path | None) -> Path | None:
+    """A slip such as `--out games.parquet` must not replace games with a table or a page."""
+    if out and out.suffix.lower() in (".parquet", ".rep"):
+        raise InputError(
+            out, "is the name of a game's file, which this command does not write", "Choose another --out"
+        )
+    return out
+
+
 Games = Annotated[list[Path], Argument(metavar="GAMES", help="Recordings, or folders of them.")]
 Replays = Annotated[list[Path], Argument(metavar="REPLAYS", help=".rep files, or folders of them.")]
 OutFolder = Annotated[Path, Option("--out", help="The folder to fill. A second run resumes the first.")]

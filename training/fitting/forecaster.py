@@ -23,14 +23,19 @@ _UPDATES = 2500
 _MAX_LEAD = 1.5
 
 _STARTING_POINTS = {
-    **{name: mirrored(name) for name in ("EnemyTotalMinerals", "EnemySupply", "EnemyTotalSupply", "EnemyBuildingValue")},
+    **{
+        name: mirrored(name)
+        for name in ("EnemyTotalMinerals", "EnemySupply", "EnemyTotalSupply", "EnemyBuildingValue")
+    },
     **{name: LAST_SEEN[name] for name in ("EnemyAirUnitValue", "EnemyObservedResourceValue")},
 }
 """The network learns a hidden feature's distance from this known one, or else from zero."""
 
 
 class Forecaster:
-    def __init__(self, inputs: Inputs, sample: Sample, encoded: np.ndarray, basis: np.ndarray, target: np.ndarray) -> None:
+    def __init__(
+        self, inputs: Inputs, sample: Sample, encoded: np.ndarray, basis: np.ndarray, target: np.ndarray
+    ) -> None:
         leads = np.clip(flat(sample.leads), -_MAX_LEAD, _MAX_LEAD)
         wanted = np.column_stack((target, leads))
         self.forecasts = wanted.shape[1]
@@ -44,7 +49,12 @@ class Forecaster:
         batch = min(_BATCH_ROWS, len(basis))
         epochs = min(_UPDATES * batch // len(basis) + 1, 100)
         self._network = MLPRegressor(
-            hidden_layer_sizes=(_UNITS,), alpha=0.3, learning_rate_init=0.002, batch_size=batch, max_iter=epochs, random_state=0
+            hidden_layer_sizes=(_UNITS,),
+            alpha=0.3,
+            learning_rate_init=0.002,
+            batch_size=batch,
+            max_iter=epochs,
+            random_state=0,
         )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # Stopping early is the regulariser.

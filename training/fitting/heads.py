@@ -56,11 +56,15 @@ class Linear:
         design, target = self._design(lesson.stages), lesson.target
         # A row whose target is 0.7 is 70% of a win and 30% of a loss.
         self._fit = LogisticRegression(C=c * lesson.row_weight, max_iter=500, tol=1e-3)
-        self._fit.fit(np.vstack((design, design)), np.repeat([1, 0], len(design)), np.concatenate((target, 1 - target)))
+        self._fit.fit(
+            np.vstack((design, design)), np.repeat([1, 0], len(design)), np.concatenate((target, 1 - target))
+        )
 
     def _design(self, stages: Stages[np.ndarray]) -> np.ndarray:
         basis = stages.basis
-        return np.hstack((_BASIS_SHARE * basis, _TIMED_SHARE * basis * basis[:, :1], stages.outputs[:, : self._forecasts]))
+        return np.hstack(
+            (_BASIS_SHARE * basis, _TIMED_SHARE * basis * basis[:, :1], stages.outputs[:, : self._forecasts])
+        )
 
     def log_odds(self, stages: Stages[np.ndarray]) -> np.ndarray:
         return np.asarray(self._fit.decision_function(self._design(stages)))
@@ -69,7 +73,9 @@ class Linear:
         weights = self._fit.coef_.T
         plain, timed = np.split(weights[: -self._forecasts], 2)
         forecasts = np.pad(weights[-self._forecasts :], ((0, self._outputs - self._forecasts), (0, 0)))
-        total = graph.op("Mul", graph.op("MatMul", stages.basis, _TIMED_SHARE * timed), graph.columns(stages.basis, [0]))
+        total = graph.op(
+            "Mul", graph.op("MatMul", stages.basis, _TIMED_SHARE * timed), graph.columns(stages.basis, [0])
+        )
         total = graph.op("Gemm", stages.basis, _BASIS_SHARE * plain, total)
         return graph.op("Add", graph.op("Gemm", stages.outputs, forecasts, total), self._fit.intercept_)
 
@@ -131,12 +137,16 @@ class _OnForecasts:
         return np.hstack((stages.outputs[:, : self._forecasts], stages.basis[:, :1])) * self._scales
 
     def log_odds(self, stages: Stages[np.ndarray]) -> np.ndarray:
-        return np.asarray(logit(np.clip(self._regressor.predict(self._space(stages)), _CERTAINTY, 1 - _CERTAINTY)))
+        return np.asarray(
+            logit(np.clip(self._regressor.predict(self._space(stages)), _CERTAINTY, 1 - _CERTAINTY))
+        )
 
     def export(self, graph: Graph, stages: Stages[str]) -> str:
         parts = graph.columns(stages.outputs, range(self._forecasts)), graph.columns(stages.basis, [0])
         space = graph.op("Mul", graph.op("Concat", *parts, axis=1), self._scales)
-        chance = graph.op("Clip", graph.estimator(self._regressor, space, 1, **self._options), _CERTAINTY, 1 - _CERTAINTY)
+        chance = graph.op(
+            "Clip", graph.estimator(self._regressor, space, 1, **self._options), _CERTAINTY, 1 - _CERTAINTY
+        )
         return graph.op("Log", graph.op("Div", chance, graph.op("Sub", 1.0, chance)))
 
 
@@ -149,7 +159,9 @@ class Neighbours(_OnForecasts):
         super().__init__(lesson)
         space = self._space(lesson.stages)
         count = min(KNN_POINTS, len(space) // 8)
-        clusters = MiniBatchKMeans(count, init="random", n_init=1, max_iter=3, batch_size=4096, random_state=0).fit(space)
+        clusters = MiniBatchKMeans(
+            count, init="random", n_init=1, max_iter=3, batch_size=4096, random_state=0
+        ).fit(space)
         sizes = np.bincount(clusters.labels_, minlength=count)
         chances = np.bincount(clusters.labels_, lesson.target, count)[sizes > 0] / sizes[sizes > 0]
         self._regressor = KNeighborsRegressor(min(k, len(chances) // 3 + 1), algorithm="brute")
@@ -159,12 +171,16 @@ class Neighbours(_OnForecasts):
 class Forest(_OnForecasts):
     def __init__(self, lesson: Lesson, depth: int) -> None:
         super().__init__(lesson)
-        self._regressor = RandomForestRegressor(60, max_depth=depth, max_features=0.3, max_samples=0.2, random_state=0)
+        self._regressor = RandomForestRegressor(
+            60, max_depth=depth, max_features=0.3, max_samples=0.2, random_state=0
+        )
         self._regressor.fit(self._space(lesson.stages), lesson.target)
 
 
 CANDIDATES: dict[str, list[partial[Head]]] = {
-    "gbt": [partial(Boosted, c=c, trees=trees) for c, trees in ((0.02, 40), (0.1, 40), (0.4, 40), (0.1, 120))],
+    "gbt": [
+        partial(Boosted, c=c, trees=trees) for c, trees in ((0.02, 40), (0.1, 40), (0.4, 40), (0.1, 120))
+    ],
     "knn": [partial(Neighbours, k=k) for k in (15, 40)],
     "logistic": [partial(Linear, c=c) for c in (0.02, 0.1, 0.4)],
     "forest": [partial(Forest, depth=depth) for depth in (5, 8)],

@@ -67,7 +67,10 @@ class Pipeline:
         outputs = front.forecaster.export(graph, basis)
         log_odds, weights = self.head.export(graph, Stages(encoded, basis, outputs)), [[self.slope]]
         if card.view is View.OBSERVER:
-            log_odds, weights = graph.op("Reshape", log_odds, np.array([-1, 2])), [[self.slope / 2], [-self.slope / 2]]
+            log_odds, weights = (
+                graph.op("Reshape", log_odds, np.array([-1, 2])),
+                [[self.slope / 2], [-self.slope / 2]],
+            )
         calibrated = graph.op("Gemm", log_odds, np.array(weights, float), np.array([self.shift], float))
         # onnxruntime's sigmoid is an approximation that can stray just past 0 and 1.
         graph.output(P_WIN, graph.op("Clip", graph.op("Sigmoid", calibrated), 0.0, 1.0), 1)
@@ -85,4 +88,6 @@ class Pipeline:
             agrees &= np.allclose(model.hidden(rows), self.front.forecaster.hidden(encoded, outputs), 0.01, 1)
         if not agrees:
             cause = f"ONNX and scikit-learn disagree (the estimate by up to {gaps.max():.2%}), so nothing was written"
-            raise AdvisorError("the export", cause, "Upgrade skl2onnx and onnxruntime, or try another --classifier")
+            raise AdvisorError(
+                "the export", cause, "Upgrade skl2onnx and onnxruntime, or try another --classifier"
+            )

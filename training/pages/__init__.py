@@ -1,0 +1,1 @@
+"""Results as tables and charts, for terminals and for self-contained HTML pages."""

@@ -1,0 +1,1 @@
+"""The experiment of the paper, as published and by game."""

@@ -7,7 +7,6 @@ from bot.game_log import GameLog
 from bot.strategy.stance import Stance
 from broodwar.bwapi.match import Match
 from broodwar.logs import CHECKPOINT_FRAMES
-from predictor.features import TRACKED
 from predictor.policy import Action
 
 if TYPE_CHECKING:
@@ -72,10 +71,7 @@ class Counsel:
             self._action = advice.action
             self._log.write("advice", **facts, reason=advice.reason)
         if advice.frame % CHECKPOINT_FRAMES == 0:
-            values = map(int, advisor.features.tolist())
-            self._log.write(
-                "estimate", **facts, features=dict(zip(TRACKED[advisor.model.card.view], values, strict=True))
-            )
+            self._log.write("estimate", **facts, features=advisor.features())
 
     def _follow(self, advice: "Advice") -> None:
         if advice.action == Action.CONCEDE and self._leave_at is None:

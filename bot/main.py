@@ -1,8 +1,10 @@
 """Running the bot, match after match. Needs numpy alone, and onnxruntime for the advice."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from bot.counsel import advisor_factory
+from bot.game_log import WRITE_FOLDER
 from bot.player import Bot
 from broodwar.bwapi.client import connect
 from broodwar.bwapi.match import Match
@@ -16,6 +18,7 @@ def play(
     pid: int | None = None,
     wait: float = float("inf"),
     heed_all_in: bool = True,
+    log_folder: Path = WRITE_FOLDER,
 ) -> Iterator[Match]:
     """Wait for a game and play until it closes, yielding each match as it ends."""
     with connect(pid, wait) as client:
@@ -27,7 +30,7 @@ def play(
                     "is a replay" if match.is_replay else f"has the bot as {match.reader.races[0].title_name}"
                 )
                 raise InputError("the match", cause, "Start a game with race = Protoss")
-            bot = Bot(match, make_advisor, heed_all_in)
+            bot = Bot(match, make_advisor, heed_all_in, log_folder)
             for _ in match.frames():
                 bot.on_frame()
             bot.on_end()

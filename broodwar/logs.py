@@ -62,6 +62,13 @@ def rows_until(rows: np.ndarray, frame: int) -> np.ndarray:
     return rows[: rows["frame"].searchsorted(frame, "right")]
 
 
+def distinct(*arrays: np.ndarray) -> np.ndarray:
+    """The sorted values, each once. `np.unique` is slower, and its first call spends 10 ms on an import."""
+    values = np.concatenate(arrays)
+    values.sort()
+    return np.concatenate((values[:1], values[1:].compress(values[1:] != values[:-1])))
+
+
 def clock(frame: int) -> str:
     """Game time as minutes and seconds."""
     return "{}:{:02}".format(*divmod(int(frame * FRAME_SECONDS), 60))

@@ -118,7 +118,7 @@ def playback(recording: Path, player: int) -> Iterator[Client]:
     command = [sys.executable, "-P", "-m", __name__, str(recording), str(player)]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
         # On Windows, a virtual environment's python.exe is not the process that serves.
-        pid = int(process.stdout and process.stdout.readline() or 0)
+        pid = int((process.stdout and process.stdout.readline()) or 0)
         try:
             if not pid:
                 raise GameConnectionError(

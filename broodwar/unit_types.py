@@ -232,5 +232,7 @@ COST = _true_costs()
 _NOT_UNITS = [4, 6, 18, 24, 26, 31, 33, 85, 101, 105, 202]
 IS_UNIT = ~np.isin(np.arange(TYPE_COUNT), _NOT_UNITS)
 IS_RESOURCE = np.isin(np.arange(TYPE_COUNT), [UnitType.MINERAL_FIELD, UnitType.GEYSER]) | (ROLE == Role.GAS)
+INNATE_TECHS = [4, 6, 12, 14, 18, 23, 26, 28, 29, *range(33, 47)]
+"""BWAPI reports these as researched from the start, such as the scanner sweep."""
 ADDONS = [107, 108, 115, 117, 118, 120]
 """These turn neutral when their building lifts off or dies."""

@@ -1,14 +1,17 @@
 """The advisor: an observation in; a probability, an action and a reason out."""
 
+import os
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from broodwar.errors import InputError
 from broodwar.files import StrPath
-from broodwar.logs import CHECKPOINT_FRAMES
+from broodwar.logs import CHECKPOINT_FRAMES, distinct
 from broodwar.observation import Observation, View
 from broodwar.start import unusual_start
+from predictor.features import TRACKED
 from predictor.model import Model, load_model
 from predictor.policy import STEP_FRAMES, Action, Policy, Profile
 from predictor.tracker import Tracker
@@ -35,12 +38,14 @@ class Advisor:
     def __init__(
         self,
         model: Model | StrPath = "gbt",
-        profile: Profile | str = Profile.TOURNAMENT,
+        profile: Profile | str | None = None,
         view: View | str | None = None,
     ) -> None:
         self.model = load_model(model, view)
-        self.features = np.empty(0, np.float32)
-        """The tracker's row behind the last `update`."""
+        self._row = np.zeros(len(TRACKED[self.model.card.view]), np.float32)
+        profile = profile or os.environ.get("BWADVISOR_PROFILE", Profile.TOURNAMENT)
+        if profile not in list(Profile):
+            raise InputError(repr(profile), "is no profile", f"Choose from {', '.join(Profile)}")
         self._thresholds = self.model.card.policy[Profile(profile)]
         self._tracker = Tracker(self.model.card.view)
         self._estimate = self.model.single()
@@ -54,11 +59,15 @@ class Advisor:
             self._begin(observation, frame)
         if frame > self._next_step:
             self._catch_up(observation, np.array([frame - 1]))
-        self.features = self._tracker.update(observation)
-        p_win = self._estimate(self.features)
+        self._row = self._tracker.update(observation)
+        p_win = self._estimate(self._row)
         if frame == self._next_step:
             self._step(p_win)
         return self._advice(frame, p_win)
+
+    def features(self) -> dict[str, int]:
+        """The features behind the last `update`, without the estimates of the hidden ones."""
+        return dict(zip(TRACKED[self.model.card.view], map(int, self._row.tolist()), strict=True))
 
     def review(self, observation: Observation, frames: np.ndarray) -> list[Advice]:
         """What `update` would have said at each of the rising `frames`, all in one go."""
@@ -75,7 +84,7 @@ class Advisor:
             self._policy = Policy(replace(self._thresholds, concede_below=0))
 
     def _catch_up(self, observation: Observation, frames: np.ndarray) -> list[Advice]:
-        stops = np.union1d(frames, np.arange(self._next_step, frames[-1] + 1, STEP_FRAMES))
+        stops = distinct(frames, np.arange(self._next_step, frames[-1] + 1, STEP_FRAMES))
         estimates = self.model.p_win(self._tracker.table(observation, stops))
         wanted, advice = set(frames.tolist()), []
         for frame, p_win in zip(stops.tolist(), estimates.tolist(), strict=True):

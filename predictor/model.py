@@ -19,7 +19,6 @@ from predictor.policy import Profile, Thresholds
 FORMAT_VERSION = 1
 MAX_MODEL_BYTES = 256 << 20
 SHIPPED = ("gbt", "knn")
-SHIPPED_FOLDER = Path(__file__).with_name("models")
 INPUT, P_WIN, ESTIMATES = "features", "p_win", "hidden"
 _PREFIX = "bwadvisor."
 _RETRAIN = "Train it again with `bwadvisor train`"
@@ -136,9 +135,13 @@ def load_model(model: Model | StrPath = "gbt", view: View | str | None = None) -
     return loaded
 
 
+def shipped_path(name: str, view: View | str) -> Path:
+    return Path(__file__).resolve().with_name("models") / f"{name}-{view}.onnx"
+
+
 @cache
 def _shipped(name: str, view: View) -> Model:
-    return _read(SHIPPED_FOLDER / f"{name}-{view}.onnx")
+    return _read(shipped_path(name, view))
 
 
 def _read(path: Path) -> Model:

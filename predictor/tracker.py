@@ -3,7 +3,7 @@
 import numpy as np
 
 from broodwar.errors import InputError
-from broodwar.logs import CHECKPOINT_FRAMES, MAX_UNITS, Side, as_matrix, rows_until
+from broodwar.logs import CHECKPOINT_FRAMES, MAX_UNITS, Side, as_matrix, distinct, rows_until
 from broodwar.observation import Observation, Setup, View
 from broodwar.unit_types import RACE, ROLE, Race, Role
 from predictor.features import BANK, SIDE, TRACKED, matchup
@@ -121,7 +121,7 @@ class _Knowledge:
         last = int(frames[-1])
         checkpoints = np.arange(self._next_checkpoint, last + 1, CHECKPOINT_FRAMES)
         self._next_checkpoint += len(checkpoints) * CHECKPOINT_FRAMES
-        stops = np.unique(np.concatenate((checkpoints, frames)))
+        stops = distinct(checkpoints, frames)
         economy = rows_until(observation.economy, last)
         self._economy_read = len(economy)
         bank = as_matrix(economy).take(economy["frame"].searchsorted(stops, "right") - 1, 0, mode="clip")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from broodwar.logs import distinct
 from broodwar.unit_types import UnitType as T
 
 TILE = 32
@@ -61,5 +62,5 @@ def walking_distances(walkable: np.ndarray, start: Tile) -> np.ndarray:
         distances.put(frontier, steps)
         unseen.put(frontier, False)
         reached = (frontier + around).ravel()
-        frontier, steps = np.unique(reached[unseen.take(reached)]), steps + 1
+        frontier, steps = distinct(reached[unseen.take(reached)]), steps + 1
     return distances[1:-1, 1:-1]

@@ -9,12 +9,11 @@ from broodwar.fog import Fog
 from broodwar.logs import ECONOMY, ECONOMY_FRAMES, NEUTRAL_OWNER, RESEARCH, Log
 from broodwar.observation import Observation, Setup, View
 from broodwar.text import game_text
-from broodwar.unit_types import ROLE, Race, Role
+from broodwar.unit_types import INNATE_TECHS, ROLE, Race, Role
 
 _PLAYER_WORDS = PLAYER.itemsize // 4
 _UPGRADES = PLAYER["upgradeLevel"].shape[0]
-# BWAPI reports as researched the abilities that need no research, such as the scanner sweep.
-_INNATE = _UPGRADES + np.array([4, 6, 12, 14, 18, 23, 26, 28, 29, *range(33, 47)])
+_INNATE = _UPGRADES + np.array(INNATE_TECHS)
 _NOBODY = 8
 """Stands for the enemy in a match that has none. It is the last id that `isVisible` covers."""
 

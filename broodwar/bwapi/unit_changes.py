@@ -3,19 +3,13 @@
 import numpy as np
 
 from broodwar.bwapi.layout import UNIT, UNIT_SLOTS, Event
+from broodwar.change_log import ChangeLog
 from broodwar.errors import GameConnectionError
-from broodwar.logs import CHANGE, CHECKPOINT_FRAMES, MAX_UNITS, NEUTRAL_OWNER, Log
-from broodwar.unit_types import ADDONS, IS_RESOURCE, IS_UNIT, UnitType
+from broodwar.logs import CHANGE, CHECKPOINT_FRAMES, distinct
 
 _DISCOVER, _EVADE = int(Event.UNIT_DISCOVER), int(Event.UNIT_EVADE)
 _WORDS_PER_UNIT = UNIT.itemsize // 8
 _NO_IDS = np.empty(0, np.intp)
-
-# By owner (0, 1, neutral) and type. A unit that has left sight is blanked to a neutral of unknown type.
-_LOGGED, _ABANDONED = 1, 2
-_TREATMENT = np.stack([IS_UNIT, IS_UNIT, IS_RESOURCE]).astype(np.uint8)
-_TREATMENT[NEUTRAL_OWNER, UnitType.UNKNOWN] = _LOGGED
-_TREATMENT[NEUTRAL_OWNER, ADDONS] = _ABANDONED
 
 
 class UnitChanges:
@@ -24,9 +18,7 @@ class UnitChanges:
     def __init__(self, slots: np.ndarray, owners: np.ndarray, watchers: tuple[int, int]) -> None:
         """`owners` maps BWAPI's player ids to 0, 1 or -1. `watchers` are the ids whose sight counts."""
         self.ids = _NO_IDS
-        self.log = Log(CHANGE)
-        self._log_ids = np.arange(UNIT_SLOTS)
-        self._spare_ids = iter(range(UNIT_SLOTS, MAX_UNITS))
+        self.log = ChangeLog()
         self._slots = slots
         self._owners = owners
         self._watchers = watchers
@@ -48,22 +40,8 @@ class UnitChanges:
     def read(self, frame: int, events: list[list[int]]) -> None:
         """Add this frame's changes to the log."""
         ids = self._changed(frame, events)
-        if not len(ids):
-            return
-        rows = self._decode(frame, ids)
-        treatment = _TREATMENT[rows["owner"], rows["type"]]
-        self.log.extend(rows.compress(treatment == _LOGGED))
-        if _ABANDONED in treatment.tobytes():
-            for unit in ids[treatment == _ABANDONED]:
-                self._retire(frame, unit)
-
-    def _retire(self, frame: int, unit: int) -> None:
-        """An add-on that turns neutral is logged as dead, and as a new unit if it is taken over again."""
-        last = self.log.rows[self.log.rows["unit"] == self._log_ids[unit]][-1:]
-        if len(last):
-            last["frame"], last["alive"] = frame, False
-            self.log.extend(last)
-            self._log_ids[unit] = next(self._spare_ids, unit)
+        if len(ids):
+            self.log.add(self._decode(frame, ids))
 
     def _changed(self, frame: int, events: list[list[int]]) -> np.ndarray:
         """Ids of the units that need a row in this frame: all of them, at a checkpoint."""
@@ -77,13 +55,13 @@ class UnitChanges:
             return crossed
         else:
             changed = self.ids.take((words != before).nonzero()[0] // len(self._columns))
-        return np.unique(np.concatenate((changed, crossed)))
+        return distinct(changed, crossed)
 
     def _decode(self, frame: int, ids: np.ndarray) -> np.ndarray:
         slots = self._slots.take(ids)
         rows = np.empty(len(ids), CHANGE)
         rows["frame"] = frame
-        rows["unit"] = self._log_ids.take(ids)
+        rows["unit"] = ids
         rows["alive"] = slots["exists"]
         rows["owner"] = owner = self._owners.take(slots["player"])
         rows["type"] = slots["type"]

@@ -20,7 +20,7 @@ from training.scoring.hidden import LAST_SEEN
 _UNITS = 48
 _BATCH_ROWS = 256
 _UPDATES = 2500
-_MAX_LEAD = 1.5
+_MAX_LEAD = 3
 
 _STARTING_POINTS = {
     **{

@@ -178,10 +178,8 @@ class Forest(_OnForecasts):
 
 
 CANDIDATES: dict[str, list[partial[Head]]] = {
-    "gbt": [
-        partial(Boosted, c=c, trees=trees) for c, trees in ((0.02, 40), (0.1, 40), (0.4, 40), (0.1, 120))
-    ],
-    "knn": [partial(Neighbours, k=k) for k in (15, 40)],
+    "gbt": [partial(Boosted, c=c, trees=trees) for c, trees in ((0.02, 50), (0.06, 50), (0.2, 50))],
+    "knn": [partial(Neighbours, k=k) for k in (20, 60)],
     "logistic": [partial(Linear, c=c) for c in (0.02, 0.1, 0.4)],
     "forest": [partial(Forest, depth=depth) for depth in (5, 8)],
 }

@@ -15,7 +15,7 @@ from training.fitting.inputs import Basis, Inputs
 MAX_ROWS = 80_000
 _STEPS_PER_GAME = range(4, 49)
 _HORIZON_FRAMES = (1440, 4320)
-_HINDSIGHT_FRAMES = 4700
+_HINDSIGHT_FRAMES = 8000
 _TEACHER_C = 0.02
 
 

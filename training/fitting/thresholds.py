@@ -1,6 +1,7 @@
 """Fitting the policy's thresholds on out-of-fold estimates, counted per game."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 
@@ -12,14 +13,13 @@ class _Aim:
     rules: Thresholds
     """With the cautious threshold, which stands if there are too few games."""
     wrong_share: float
-    """Of games. It lies well under the promise (1% and 5%), since new games differ from old ones."""
+    """Of games. It lies under the promise (1% and 5%), since new games differ from old ones."""
     ceiling: float
 
 
-_ALL_IN = {"all_in_below": 0.15, "all_in_from_frame": 4320}
 _AIMS = {
-    Profile.TOURNAMENT: _Aim(Thresholds(0.005, 4, 5040, **_ALL_IN), 0.005, 0.1),  # type: ignore[arg-type]
-    Profile.TESTING: _Aim(Thresholds(0.03, 2, 4320, **_ALL_IN), 0.035, 0.25),  # type: ignore[arg-type]
+    Profile.TOURNAMENT: _Aim(Thresholds(0.005, 3, 5040, 0.15, 4320), wrong_share=0.0075, ceiling=0.1),
+    Profile.TESTING: _Aim(Thresholds(0.03, 2, 4320, 0.15, 4320), wrong_share=0.0425, ceiling=0.25),
 }
 _ALL_IN_WINNERS, _ALL_IN_CEILING = 0.1, 0.35
 """The share of eventual winners who may be told to go all-in."""
@@ -33,7 +33,7 @@ def fit_thresholds(winners: list[np.ndarray]) -> tuple[dict[Profile, Thresholds]
         below = _quantile(concede, aim.wrong_share)
         if below is None:
             below = min(aim.rules.concede_below, float(concede[0]))
-            needed = round(1 / aim.wrong_share) - 1
+            needed = ceil(1 / aim.wrong_share) - 1
             notes.append(
                 f"Too few games to fit the {profile} threshold ({len(winners)} of {needed}): "
                 f"it stays at a cautious {below:.2%}."

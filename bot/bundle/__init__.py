@@ -1,0 +1,1 @@
+"""The ZIP that a tournament takes."""

@@ -1,0 +1,1 @@
+"""The advisor over ZeroMQ, for bots in other languages."""

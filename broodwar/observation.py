@@ -60,4 +60,4 @@ class Observation(NamedTuple):
         logs = (rows_until(log, frame) for log in (self.sightings, self.economy, self.research))
         sightings, economy, research = logs
         opponent = self.opponent and self.opponent.at(frame)
-        return Observation(frame, self.setup, sightings, economy, research, opponent)
+        return Observation(int(frame), self.setup, sightings, economy, research, opponent)

@@ -234,5 +234,5 @@ IS_UNIT = ~np.isin(np.arange(TYPE_COUNT), _NOT_UNITS)
 IS_RESOURCE = np.isin(np.arange(TYPE_COUNT), [UnitType.MINERAL_FIELD, UnitType.GEYSER]) | (ROLE == Role.GAS)
 INNATE_TECHS = [4, 6, 12, 14, 18, 23, 26, 28, 29, *range(33, 47)]
 """BWAPI reports these as researched from the start, such as the scanner sweep."""
-ADDONS = [107, 108, 115, 117, 118, 120]
+ADDONS = [107, 108, 115, 117, 118, 120, 121]
 """These turn neutral when their building lifts off or dies."""

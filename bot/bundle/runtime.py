@@ -35,7 +35,11 @@ _UNUSED = (
     ),
     *("conda-meta", "include", "libs", "share", "Scripts", "Tools", "Doc", "Library", "bin", "pythonw.exe"),
 )
-_UNUSED_IN_WHEELS = ("numpy/**/tests", "numpy/f2py", "numpy/distutils", "onnxruntime/transformers", "bin")
+_UNUSED_IN_WHEELS = (
+    *("bin", "numpy/**/tests", "numpy/f2py", "numpy/distutils", "numpy/**/*.pyi", "numpy/**/*.lib"),
+    # The Python module has its own copy of what is in the DLL.
+    *("onnxruntime/transformers", "onnxruntime/quantization", "onnxruntime/tools", "onnxruntime/capi/onnxruntime.dll"),
+)
 _CONDA_LIBRARIES = ("ffi*.dll", "zlib*.dll", "*bz2*.dll", "liblzma*.dll", "libexpat*.dll")
 _REMEDY = "Use Python 3.11's or 3.12's embeddable package from python.org"
 
@@ -68,8 +72,8 @@ class Runtime:
                 raise InputError(
                     f"the wheels for {platform}", cause, "Check the network, or name a folder with --wheels"
                 )
-        for unused in [path for pattern in _UNUSED_IN_WHEELS for path in target.glob(pattern)]:
-            shutil.rmtree(unused, ignore_errors=True)
+        for unused in (path for pattern in _UNUSED_IN_WHEELS for path in list(target.glob(pattern))):
+            (shutil.rmtree if unused.is_dir() else Path.unlink)(unused)
 
     def precompile(self, folder: Path) -> bool:
         """A bot may write no cache, and has two seconds to start. Only the same Python can compile for it."""

@@ -26,9 +26,7 @@ def play(
         make_advisor = advisor_factory(model, profile)
         for match in client.matches():
             if match.is_replay or match.reader.races[0] is not Race.PROTOSS:
-                cause = (
-                    "is a replay" if match.is_replay else f"has the bot as {match.reader.races[0].title_name}"
-                )
+                cause = "is a replay" if match.is_replay else f"has the bot as {match.reader.races[0].title_name}"
                 raise InputError("the match", cause, "Start a game with race = Protoss")
             bot = Bot(match, make_advisor, heed_all_in, log_folder)
             for _ in match.frames():

@@ -22,25 +22,16 @@ TURN_FRAMES = 6
 
 class Bot:
     def __init__(
-        self,
-        match: Match,
-        make_advisor: AdvisorFactory,
-        heed_all_in: bool = True,
-        log_folder: Path = WRITE_FOLDER,
+        self, match: Match, make_advisor: AdvisorFactory, heed_all_in: bool = True, log_folder: Path = WRITE_FOLDER
     ) -> None:
         self._match = match
         self.log = GameLog(log_folder)
         races = [race.title_name for race in match.reader.races]
-        self.log.write(
-            "start", version=LOG_VERSION, map=match.map_name, names=match.reader.names, races=races
-        )
+        self.log.write("start", version=LOG_VERSION, map=match.map_name, names=match.reader.names, races=races)
         self.counsel = Counsel(match, make_advisor, self.log, heed_all_in)
         self._world = World(match)
         self._workers = Workers(self._world)
-        self._managers: dict[str, Callable[[], None]] = {
-            "eyes": self._world.look,
-            "workers": self._workers.act,
-        }
+        self._managers: dict[str, Callable[[], None]] = {"eyes": self._world.look, "workers": self._workers.act}
         self._preparations = self._prepare()
 
     def _prepare(self) -> Iterator[None]:

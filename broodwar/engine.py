@@ -43,24 +43,18 @@ class Process:
 
     def last_words(self) -> str:
         lines = self.log.read_bytes()[-2000:].decode(errors="replace").splitlines()
-        return next(
-            (line for line in reversed(lines) if line.strip() not in ("", "sync_functions")), "no output"
-        )
+        return next((line for line in reversed(lines) if line.strip() not in ("", "sync_functions")), "no output")
 
     def check(self) -> None:
         if self.popen.poll() is not None:
-            raise GameConnectionError(
-                "the engine", f"stopped ({self.last_words()})", "Check the engine and its data"
-            )
+            raise GameConnectionError("the engine", f"stopped ({self.last_words()})", "Check the engine and its data")
 
     def connect(self, patience: float = PATIENCE_SECONDS) -> Client:
         return connect(self.popen.pid, patience, patience=patience, check=self.check)
 
 
 @contextmanager
-def running(
-    command: Sequence[str], folder: Path, variables: Mapping[str, str], log: Path
-) -> Iterator[Process]:
+def running(command: Sequence[str], folder: Path, variables: Mapping[str, str], log: Path) -> Iterator[Process]:
     """Run a program for the length of the block. It dies with this process, even at a kill."""
     if sys.platform != "linux":
         raise InputError(command[0], "can be run only on Linux", "On Windows, attach to the retail game")

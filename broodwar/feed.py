@@ -71,9 +71,7 @@ class Feed:
         if not self.count or not max(self._last_record, self._last_observed) <= frame <= MAX_FRAMES:
             raise InputError(f"frame {frame}", "has no records, or lies before one that was sent", _REMEDY)
         self._last_observed = frame
-        return Observation(
-            frame, self._setup, self._fog.sightings.rows, self._economy.rows, self._research.rows
-        )
+        return Observation(frame, self._setup, self._fog.sightings.rows, self._economy.rows, self._research.rows)
 
 
 def _changes(words: np.ndarray) -> np.ndarray:
@@ -82,12 +80,5 @@ def _changes(words: np.ndarray) -> np.ndarray:
     rows["owner"] = owner = _OWNERS.take(side)
     rows["x"], rows["y"], rows["health"] = x >> 5, y >> 5, health * (owner >= 0)
     bits = flags >> _FLAG_BITS & 1
-    (
-        rows["alive"],
-        rows["seen_by"],
-        rows["completed"],
-        rows["burrowed"],
-        rows["cloaked"],
-        rows["hallucination"],
-    ) = bits
+    (rows["alive"], rows["seen_by"], rows["completed"], rows["burrowed"], rows["cloaked"], rows["hallucination"]) = bits
     return rows

@@ -2,17 +2,7 @@
 
 import numpy as np
 
-from broodwar.logs import (
-    CHECKPOINT_FRAMES,
-    MAX_UNITS,
-    NEUTRAL_OWNER,
-    SIGHTING,
-    Log,
-    Side,
-    Status,
-    as_matrix,
-    as_rows,
-)
+from broodwar.logs import CHECKPOINT_FRAMES, MAX_UNITS, NEUTRAL_OWNER, SIGHTING, Log, Side, Status, as_matrix, as_rows
 
 _FRAME, _UNIT, _STATUS, _OWNER, _TYPE, _COMPLETED, _HALLUCINATION, _X, _Y, _HEALTH, _RESOURCES = range(11)
 _WIDTH = 11

@@ -48,9 +48,7 @@ class Game:
         economy, research = self.economy[player], self.research[player]
         return Observation(self.frames, setup, fog.sightings.rows, economy, research, opponent)
 
-    def observations(
-        self, player: int = 0, view: View | str = View.PLAYER, every: int = 1
-    ) -> Iterator[Observation]:
+    def observations(self, player: int = 0, view: View | str = View.PLAYER, every: int = 1) -> Iterator[Observation]:
         """The player's observations at frames 0, `every`, 2 * `every`, and so on."""
         if every < 1:
             raise InputError(f"every={every}", "is not a number of frames", "Choose 1 or more")
@@ -77,6 +75,4 @@ def _unfold(final: Observation, frames: range) -> Iterator[Observation]:
     opponents = _unfold(final.opponent, frames) if final.opponent else None
     for frame, sightings, economy, research in zip(frames, *ends, strict=True):
         opponent = next(opponents) if opponents else None
-        yield Observation(
-            frame, final.setup, logs[0][:sightings], logs[1][:economy], logs[2][:research], opponent
-        )
+        yield Observation(frame, final.setup, logs[0][:sightings], logs[1][:economy], logs[2][:research], opponent)

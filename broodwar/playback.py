@@ -121,9 +121,7 @@ def playback(recording: Path, player: int) -> Iterator[Client]:
         pid = int((process.stdout and process.stdout.readline()) or 0)
         try:
             if not pid:
-                raise GameConnectionError(
-                    recording, "the playback server did not start", "See its message above"
-                )
+                raise GameConnectionError(recording, "the playback server did not start", "See its message above")
             with connect(pid, _START_SECONDS) as client:
                 yield client
         finally:

@@ -59,15 +59,7 @@ class UnitType(IntEnum):
     health: int
 
     def __new__(
-        cls,
-        bwapi_id: int,
-        race: Race,
-        form: Form,
-        role: Role,
-        minerals: int,
-        gas: int,
-        supply: int,
-        health: int,
+        cls, bwapi_id: int, race: Race, form: Form, role: Role, minerals: int, gas: int, supply: int, health: int
     ) -> Self:
         member = int.__new__(cls, bwapi_id)
         member._value_ = bwapi_id

@@ -82,19 +82,12 @@ class _Recorder:
         for unit in self._game.getAllUnits():
             flags = _EXISTS + _VISIBLE * unit.isVisible() + _COMPLETED * unit.isCompleted()
             flags += sum(bit for name, bit in self._flags if getattr(unit, name)())
-            state = (
-                unit.getID(),
-                self._owners.get(unit.getPlayer().getID(), _NEUTRAL),
-                unit.getType().getID(),
-                flags,
-            )
+            state = (unit.getID(), self._owners.get(unit.getPlayer().getID(), _NEUTRAL), unit.getType().getID(), flags)
             self._units[state[0]] = state
             if known.pop(state[0], None) != state or frame % 240 == 0:
                 position, health = unit.getPosition(), unit.getHitPoints() + unit.getShields()
                 rows.append((*state, position.x, position.y, health, unit.getResources()))
-        dead = {
-            event.getUnit().getID() for event in self._game.getEvents() if event.getType() == self._destroy
-        }
+        dead = {event.getUnit().getID() for event in self._game.getEvents() if event.getType() == self._destroy}
         for unit_id, owner, kind, flags in known.values():
             last = (owner, kind, flags - _EXISTS) if unit_id in dead else (_NEUTRAL, _UNKNOWN_TYPE, 0)
             rows.append((unit_id, *last, 0, 0, 0, 0))

@@ -44,9 +44,7 @@ def _chart_live(title: str, stream: Iterable[Advice]) -> None:
         shown = history[:: len(history) // max(live.console.width - 8, 10) + 1]
         text = Text(f"{title}\n\n", no_wrap=True, overflow="crop")
         for row in reversed(range(_CHART_ROWS)):
-            text.append(
-                {_CHART_ROWS - 1: "100% |", _CHART_ROWS // 2 - 1: " 50% |", 0: "  0% |"}.get(row, "     |")
-            )
+            text.append({_CHART_ROWS - 1: "100% |", _CHART_ROWS // 2 - 1: " 50% |", 0: "  0% |"}.get(row, "     |"))
             for point in shown:
                 fill = min(max(point.p_win * _CHART_ROWS - row, 0), 1)
                 text.append(blocks[max(round(fill * (len(blocks) - 1)), not row)], _STYLES[point.action])

@@ -36,10 +36,7 @@ class Advisor:
     """
 
     def __init__(
-        self,
-        model: Model | StrPath = "gbt",
-        profile: Profile | str | None = None,
-        view: View | str | None = None,
+        self, model: Model | StrPath = "gbt", profile: Profile | str | None = None, view: View | str | None = None
     ) -> None:
         self.model = load_model(model, view)
         self._row = np.zeros(len(TRACKED[self.model.card.view]), np.float32)
@@ -78,9 +75,7 @@ class Advisor:
     def _begin(self, observation: Observation, frame: int) -> None:
         oddity = unusual_start(observation)
         if oddity or frame > CHECKPOINT_FRAMES:
-            self._caveat = (
-                f"; it will not concede a game unlike those it learnt from: {oddity or 'it joined late'}"
-            )
+            self._caveat = f"; it will not concede a game unlike those it learnt from: {oddity or 'it joined late'}"
             self._policy = Policy(replace(self._thresholds, concede_below=0))
 
     def _catch_up(self, observation: Observation, frames: np.ndarray) -> list[Advice]:

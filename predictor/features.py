@@ -17,24 +17,14 @@ def of_enemy(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(f"Enemy{name}" for name in names)
 
 
-PAPER = (
-    "Frame",
-    *_PAPER_SIDE,
-    *of_enemy(_PAPER_SIDE),
-    "ObservedResourceValue",
-    "EnemyObservedResourceValue",
-    "Races",
-)
+PAPER = ("Frame", *_PAPER_SIDE, *of_enemy(_PAPER_SIDE), "ObservedResourceValue", "EnemyObservedResourceValue", "Races")
 """The paper's 28, in its order."""
 HIDDEN = tuple(name for name in PAPER if name.startswith("Enemy"))
 """The 13 of them that a player cannot know."""
 
 SIDE = (*BANK, *(name for name in TALLIES if not name.startswith("_")), *TRENDS)
 """What each player knows for itself."""
-TRACKED = {
-    View.PLAYER: ("Frame", "Races", *SIDE),
-    View.OBSERVER: ("Frame", "Races", *SIDE, *of_enemy(SIDE)),
-}
+TRACKED = {View.PLAYER: ("Frame", "Races", *SIDE), View.OBSERVER: ("Frame", "Races", *SIDE, *of_enemy(SIDE))}
 """The columns that the tracker gives, by view."""
 
 MATCHUPS = tuple(f"{own}v{enemy}" for own in "ZTP?" for enemy in "ZTP?")

@@ -45,24 +45,18 @@ class Card:
             return json.loads(metadata[_PREFIX + key])
 
         if f"{_PREFIX}format_version" not in metadata:
-            raise InputError(
-                subject, "is an ONNX model, but not one of bwadvisor's", "Make one with `bwadvisor train`"
-            )
+            raise InputError(subject, "is an ONNX model, but not one of bwadvisor's", "Make one with `bwadvisor train`")
         try:
             if (version := entry("format_version")) != FORMAT_VERSION:
                 cause = f"has format version {version}, and this release reads version {FORMAT_VERSION}"
                 raise InputError(subject, cause, "Upgrade bwadvisor")
             if (version := entry("feature_version")) != FEATURE_VERSION:
-                cause = (
-                    f"uses features of version {version}, and this release computes version {FEATURE_VERSION}"
-                )
+                cause = f"uses features of version {version}, and this release computes version {FEATURE_VERSION}"
                 raise InputError(subject, cause, _RETRAIN)
             view, features = View(entry("view")), tuple(entry("features"))
             if features != tuple(name for name in TRACKED[view] if name in features):
                 odd = next((name for name in features if name not in TRACKED[view]), "another order")
-                raise InputError(
-                    subject, f"expects other features than this release computes ({odd})", _RETRAIN
-                )
+                raise InputError(subject, f"expects other features than this release computes ({odd})", _RETRAIN)
             policy = {profile: Thresholds(**entry("policy")[profile]) for profile in Profile}
             return cls(view, features, policy, entry("training"), entry("scores"))
         except InputError:
@@ -87,9 +81,7 @@ class Model:
             self._session = open_session(graph)
         except Exception as error:  # onnxruntime's errors have no common base.
             cause = "is cut, damaged or not an ONNX model" if graph else "is empty"
-            raise InputError(
-                subject, cause, "Copy the file again, or make one with `bwadvisor train`"
-            ) from error
+            raise InputError(subject, cause, "Copy the file again, or make one with `bwadvisor train`") from error
         self.card = Card.from_metadata(self._session.get_modelmeta().custom_metadata_map, subject)
         inputs = [(item.name, item.shape[1:]) for item in self._session.get_inputs()]
         if inputs != [(INPUT, [len(self.card.features)])]:
@@ -148,7 +140,5 @@ def _read(path: Path) -> Model:
     if not path.is_file():
         raise InputError(path, "no such model file", f"Name an .onnx file, or one of {', '.join(SHIPPED)}")
     if path.stat().st_size > MAX_MODEL_BYTES:
-        raise InputError(
-            path, f"is over the limit of {MAX_MODEL_BYTES >> 20} MB", "Name a model of bwadvisor's"
-        )
+        raise InputError(path, f"is over the limit of {MAX_MODEL_BYTES >> 20} MB", "Name a model of bwadvisor's")
     return Model(path.read_bytes(), path)

@@ -68,9 +68,7 @@ class Policy:
             if self.action is not Action.CONCEDE:
                 seconds = rules.concede_steps * STEP_FRAMES * FRAME_SECONDS
                 limit = f"{rules.concede_below:.1%}"
-                self._advise(
-                    Action.CONCEDE, f"the chance to win stayed under {limit} for {seconds:.0f} seconds"
-                )
+                self._advise(Action.CONCEDE, f"the chance to win stayed under {limit} for {seconds:.0f} seconds")
         elif self.action is Action.PLAY:
             if self.all_in_level < rules.all_in_below:
                 fall = f"from {earlier:.0%} to {p_win:.0%}"

@@ -61,9 +61,7 @@ class Tracker:
             self._begin(observation)
         elif (setup is not self._setup and setup != self._setup) or first < self._frame:
             cause = "is not the next of this player's game"
-            raise InputError(
-                f"the observation of frame {first}", cause, "Make a new Advisor for each game and player"
-            )
+            raise InputError(f"the observation of frame {first}", cause, "Make a new Advisor for each game and player")
         self._frame = last
         if self._race_known_at == _NEVER and len(observation.sightings) > self._searched:
             self._look_for_race(observation)
@@ -88,9 +86,7 @@ class Tracker:
 def first_contact(sightings: np.ndarray) -> tuple[int, Race]:
     """When an enemy unit first gives its race away, and that race."""
     telling = sightings[(sightings["owner"] == Side.ENEMY) & (RACE[sightings["type"]] != Race.UNKNOWN)]
-    return (
-        (int(telling["frame"][0]), Race(RACE[telling["type"][0]])) if len(telling) else (_NEVER, Race.UNKNOWN)
-    )
+    return (int(telling["frame"][0]), Race(RACE[telling["type"][0]])) if len(telling) else (_NEVER, Race.UNKNOWN)
 
 
 class _Knowledge:
@@ -130,9 +126,7 @@ class _Knowledge:
         history = self._history = np.concatenate((self._history, running[stops.searchsorted(checkpoints)]))
 
         asked = stops.searchsorted(frames)
-        slow = trends(
-            lambda name: history[:, _RUNNING[name]], frames // CHECKPOINT_FRAMES, observation.research
-        )
+        slow = trends(lambda name: history[:, _RUNNING[name]], frames // CHECKPOINT_FRAMES, observation.research)
         rows = np.concatenate((bank[asked, 1:], sums[asked].take(_PUBLIC, 1), slow), 1)
         self._row[:] = rows[-1]
         return rows

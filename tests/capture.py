@@ -6,7 +6,9 @@ from broodwar.bwapi.layout import PLAYER, UNIT, offset
 
 _SINGLES = ("playerCount", "self", "enemy", "neutral", "isReplay", "replayFrameCount", "mapWidth", "mapHeight")
 _MAP = ("startLocationCount", "startLocations")
-_UNIT_FIELDS = "player type positionX positionY hitPoints shields resources exists isBurrowed isCloaked isHallucination replayID"
+_UNIT_FIELDS = (
+    "player type positionX positionY hitPoints shields resources exists isBurrowed isCloaked isHallucination replayID"
+)
 _UNIT_WORDS = sorted({offset(UNIT, f) // 4 for f in _UNIT_FIELDS.split()} | {offset(UNIT, "isVisible") // 4})
 _PLAYER_WORDS = [*range(offset(PLAYER, "supplyUsed") // 4 + 3), *range(offset(PLAYER, "upgradeLevel") // 4, 1279)]
 _UNITS = 1000
@@ -34,7 +36,9 @@ class Capture:
         for name, places in self._places.items():
             words = self._match.data[name].view(np.int32)[places]
             changed = np.flatnonzero(words != self._last[name])
-            self._changes[name].append(np.c_[np.full(len(changed), frame), changed, (words - self._last[name])[changed]])
+            self._changes[name].append(
+                np.c_[np.full(len(changed), frame), changed, (words - self._last[name])[changed]]
+            )
             self._last[name] = words
 
     def arrays(self, prefix):

@@ -19,11 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "replays"
 DEMO = SAMPLES / "demo.parquet"
 BOTH = 3
-_STARTS = {
-    Race.PROTOSS: (T.NEXUS, T.PROBE),
-    Race.TERRAN: (T.COMMAND_CENTER, T.SCV),
-    Race.ZERG: (T.HATCHERY, T.DRONE),
-}
+_STARTS = {Race.PROTOSS: (T.NEXUS, T.PROBE), Race.TERRAN: (T.COMMAND_CENTER, T.SCV), Race.ZERG: (T.HATCHERY, T.DRONE)}
 
 
 @cache

@@ -32,7 +32,16 @@ def _section(data, compress):
     return struct.pack("<II", ~zlib.crc32(data) & 0xFFFFFFFF, len(chunks)) + body if data else b""
 
 
-def replay_bytes(commands=(), players=PLAYERS, version="legacy", frames=9000, title="Python", game_type=2, seed=1_400_000_000, scenario=b"VER \2\0\0\0\xce\0"):
+def replay_bytes(
+    commands=(),
+    players=PLAYERS,
+    version="legacy",
+    frames=9000,
+    title="Python",
+    game_type=2,
+    seed=1_400_000_000,
+    scenario=b"VER \2\0\0\0\xce\0",
+):
     """`players` are name, race and control (1 is the computer). `commands` are frame and bytes."""
     encoding = "cp949" if version == "legacy" else "utf-8"
     header = bytearray(633)

@@ -56,12 +56,8 @@ def tabulate(game: Game) -> Tabulated | str:
     if oddity := unusual_start(observation):
         return oddity
     rows = Tracker(View.OBSERVER).table(observation, np.arange(0, game.frames + 1, STEP_FRAMES))
-    first, second = (
-        first_contact(seen.sightings)[0] for seen in (observation, observation.opponent or observation)
-    )
-    return Tabulated(
-        Facts(game.id, game.source, game.map, game.names, game.winner, game.frames, (first, second)), rows
-    )
+    first, second = (first_contact(seen.sightings)[0] for seen in (observation, observation.opponent or observation))
+    return Tabulated(Facts(game.id, game.source, game.map, game.names, game.winner, game.frames, (first, second)), rows)
 
 
 def mirror(rows: np.ndarray) -> np.ndarray:

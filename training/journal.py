@@ -16,9 +16,7 @@ class Journal:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
         except OSError as error:
-            raise InputError(
-                path.parent, f"cannot be written ({error.strerror})", "Choose another --out"
-            ) from error
+            raise InputError(path.parent, f"cannot be written ({error.strerror})", "Choose another --out") from error
         data = path.read_bytes()
         self._open_line = bool(data) and not data.endswith(b"\n")
         for line in data.splitlines():

@@ -60,9 +60,7 @@ def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The cells `_NEEDED` of each row, with its line number."""
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         lines = enumerate(file, 1)
-        start, header = next(
-            (x for x in lines if "replayid" in x[1].lower() or x[0] > _HEADER_WITHIN_LINES), (0, "")
-        )
+        start, header = next((x for x in lines if "replayid" in x[1].lower() or x[0] > _HEADER_WITHIN_LINES), (0, ""))
         if "replayid" not in header.lower():
             cause = "has no header with ReplayID" if header else "is empty, or has no header with ReplayID"
             raise InputError(path, cause, "Save the paper's table as CSV in UTF-8")
@@ -81,9 +79,7 @@ def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
                 elif "".join(row).strip(" \x1a"):
                     raise csv.Error(f"{len(row)} cells where the header has {len(names)}")
         except csv.Error as error:
-            raise InputError(
-                path, f"line {start + reader.line_num}: {error}", "Mend or remove the line"
-            ) from error
+            raise InputError(path, f"line {start + reader.line_num}: {error}", "Mend or remove the line") from error
 
 
 def _spelling(name: str) -> str:
@@ -107,9 +103,7 @@ def _game(path: Path, name: str, winner: int, numbers: np.ndarray) -> PaperGame:
     rows[:, RACES] = matchup(*(_starting_race(rows[0], prefix) for prefix in ("", "Enemy")))
     # Ids repeat between the files of different match-ups, so a game is known by its content.
     game_id = hashlib.sha1(numbers.tobytes()).hexdigest()[:16]
-    return PaperGame(
-        Facts(game_id, SOURCE, "", ("", ""), winner, int(rows[-1, FRAME]), paper_only=True), rows
-    )
+    return PaperGame(Facts(game_id, SOURCE, "", ("", ""), winner, int(rows[-1, FRAME]), paper_only=True), rows)
 
 
 def _starting_race(first: np.ndarray, prefix: str) -> Race:

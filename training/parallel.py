@@ -68,9 +68,7 @@ def _processes(jobs: int) -> Iterator[tuple[Executor, Callable[[], int]]]:
         try:
             yield pool, lambda: jobs
         except BrokenProcessPool as error:
-            raise AdvisorError(
-                "a worker", "was killed", "Run the command again, with fewer --jobs"
-            ) from error
+            raise AdvisorError("a worker", "was killed", "Run the command again, with fewer --jobs") from error
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()

@@ -41,9 +41,7 @@ class Command:
             needed -= strength(unit) * defends
             destination = alarm if defends else goal
             if not self._fight.engage(unit, roaming=self._attacking or defends):
-                world.order(
-                    unit, UnitCommand.ATTACK_MOVE, destination or self._scouting.place_to_search(unit)
-                )
+                world.order(unit, UnitCommand.ATTACK_MOVE, destination or self._scouting.place_to_search(unit))
         self._escort(soldiers, alarm if intruders else goal)
 
     def _should_attack(self, soldiers: list[Unit], stance: Stance) -> bool:

@@ -44,13 +44,9 @@ class Fight:
         ours, theirs = (np.array([unit.position for unit in side]) for side in (soldiers, threats))
         gaps = abs(ours[:, None] - theirs)
         contacts = theirs[gaps.argmin(1)]
-        near_us = (abs(ours[:, None] - ours) < _FRIENDS_PIXELS) | (
-            abs(contacts[:, None] - ours) < _FRIENDS_PIXELS
-        )
+        near_us = (abs(ours[:, None] - ours) < _FRIENDS_PIXELS) | (abs(contacts[:, None] - ours) < _FRIENDS_PIXELS)
         friends = near_us @ np.array([strength(unit) for unit in soldiers])
-        foes = (abs(contacts[:, None] - theirs) < _FOES_PIXELS) @ np.array(
-            [strength(unit) for unit in threats]
-        )
+        foes = (abs(contacts[:, None] - theirs) < _FOES_PIXELS) @ np.array([strength(unit) for unit in threats])
         bases = [nexus.position for nexus in world.ready(T.NEXUS)] + [refuge]
         cornered = abs(contacts[:, None] - np.array(bases)).min(1) < _LAST_STAND_PIXELS
         for unit, gap, own, other, stand in zip(soldiers, gaps.min(1), friends, foes, cornered, strict=True):

@@ -36,9 +36,7 @@ class Scouting:
         if self._scout in world.own:
             scout = world.own[self._scout]
             if starts and not world.enemy_buildings():
-                world.order(
-                    scout, UnitCommand.MOVE, min(starts, key=lambda start: abs(start - scout.position))
-                )
+                world.order(scout, UnitCommand.MOVE, min(starts, key=lambda start: abs(start - scout.position)))
             else:
                 self._workers.give_back(scout.id)
                 self._scout = -1

@@ -60,9 +60,7 @@ def write_bundle(recipe: Recipe, out: Path) -> list[str]:
         _add_launcher(ai, runtime, recipe, _add_code(ai, recipe))
         if not runtime.precompile(ai):
             warnings.append(
-                "Run this on Python {}.{} to precompile the bot, or it starts slowly.".format(
-                    *runtime.version
-                )
+                "Run this on Python {}.{} to precompile the bot, or it starts slowly.".format(*runtime.version)
             )
         _add_venue_files(ai, ai.parent if venue.ai_folder else root, recipe)
 
@@ -70,10 +68,7 @@ def write_bundle(recipe: Recipe, out: Path) -> list[str]:
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for file in files:
                 archive.write(file, file.relative_to(root))
-        packed, unpacked = (
-            scratch.stat().st_size,
-            sum(file.stat().st_size for file in files if file.is_file()),
-        )
+        packed, unpacked = (scratch.stat().st_size, sum(file.stat().st_size for file in files if file.is_file()))
         if venue.max_zip_bytes and packed >= venue.max_zip_bytes:
             cause = f"would have {packed / 1e6:.0f} MB, and {venue.name} takes under {venue.max_zip_bytes / 1e6:.0f}"
             raise InputError(out, cause, "Use the embeddable Python, and fewer packages")
@@ -88,21 +83,15 @@ def _check(recipe: Recipe) -> list[str]:
     venue = VENUES[recipe.venue]
     # sc-docker takes any file with BWAPI in its path for the library.
     if not re.fullmatch(r"[\w-]{1,24}", recipe.name, re.ASCII) or "bwapi" in recipe.name.lower():
-        raise InputError(
-            recipe.name, "cannot name a bot", "Use up to 24 letters, digits, - and _, without BWAPI"
-        )
+        raise InputError(recipe.name, "cannot name a bot", "Use up to 24 letters, digits, - and _, without BWAPI")
     if recipe.script is None and recipe.race != "Protoss":
-        raise InputError(
-            recipe.race, "is not the race of our bot", "Choose Protoss, or bundle your own with --bot"
-        )
+        raise InputError(recipe.race, "is not the race of our bot", "Choose Protoss, or bundle your own with --bot")
     if recipe.script and not _main_file(recipe.script).is_file():
         raise InputError(_main_file(recipe.script), "no such file", "Name a script, or a folder with main.py")
     load_model(recipe.model, "player")
     if recipe.bwapi_dll is None:
         if venue.takes_bwapi_dll:
-            raise InputError(
-                venue.name, "needs BWAPI.dll in the ZIP", "Name that of BWAPI 4.4.0 with --bwapi-dll"
-            )
+            raise InputError(venue.name, "needs BWAPI.dll in the ZIP", "Name that of BWAPI 4.4.0 with --bwapi-dll")
     elif (digest := hashlib.md5(recipe.bwapi_dll.read_bytes()).hexdigest()) != BWAPI_440_MD5:
         return [
             f"{recipe.bwapi_dll} is not the BWAPI.dll of 4.4.0 (its MD5 is {digest}). Hosts refuse one that they do not know."
@@ -148,10 +137,7 @@ def _add_venue_files(ai: Path, top: Path, recipe: Recipe) -> None:
     venue, templates = VENUES[recipe.venue], INSTALL_FOLDER / "bwapi_config" / recipe.venue
     starter = (templates / "run_proxy.bat").read_text().replace(f"{OUR_NAME}.exe", f"{recipe.name}.exe")
     (ai / "run_proxy.bat").write_text(starter, newline="\r\n")
-    description = json.loads((templates / "bot.json").read_text()) | {
-        "name": recipe.name,
-        "race": recipe.race,
-    }
+    description = json.loads((templates / "bot.json").read_text()) | {"name": recipe.name, "race": recipe.race}
     (top / "bot.json").write_text(json.dumps(description, indent=2) + "\n")
     if top != ai:
         (top / "read").mkdir()

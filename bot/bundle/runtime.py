@@ -22,17 +22,7 @@ MAX_PYTHON_BYTES = 1 << 30
 _MACHINES = {0x14C: 32, 0x8664: 64}
 _UNUSED = (
     *("__pycache__", "*.pdb", "*.lib", "*.a", "*.pyi", "*.chm", "*.h", "tcl*", "tk*", "_tkinter*", "_test*"),
-    *(
-        "test",
-        "tests",
-        "idlelib",
-        "turtledemo",
-        "lib2to3",
-        "ensurepip",
-        "pydoc_data",
-        "venv",
-        "site-packages",
-    ),
+    *("test", "tests", "idlelib", "turtledemo", "lib2to3", "ensurepip", "pydoc_data", "venv", "site-packages"),
     *("conda-meta", "include", "libs", "share", "Scripts", "Tools", "Doc", "Library", "bin", "pythonw.exe"),
 )
 _UNUSED_IN_WHEELS = (
@@ -58,11 +48,7 @@ class Runtime:
         """Unpack the pinned wheels, and the others with their dependencies."""
         platform = "win32" if self.bits == 32 else "win_amd64"
         command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--only-binary=:all:"]
-        command += [
-            f"--platform={platform}",
-            "--python-version={}.{}".format(*self.version),
-            f"--target={target}",
-        ]
+        command += [f"--platform={platform}", "--python-version={}.{}".format(*self.version), f"--target={target}"]
         command += ["--no-index", f"--find-links={wheels}"] if wheels else []
         # pip leaves alone what the target already has, so the pins stand.
         for arguments in filter(None, (["--no-deps", *PINS], requirements and ["--", *requirements])):
@@ -107,9 +93,7 @@ def _copy(tree: Path, target: Path, source: Path) -> Runtime:
     head = program.read_bytes()
     start = int.from_bytes(head[0x3C:0x40], "little")
     bits = _MACHINES.get(int.from_bytes(head[start + 4 : start + 6], "little"))
-    minors = [
-        int(m[1]) for file in program.parent.iterdir() if (m := re.fullmatch(r"python3(\d+)\.dll", file.name))
-    ]
+    minors = [int(m[1]) for file in program.parent.iterdir() if (m := re.fullmatch(r"python3(\d+)\.dll", file.name))]
     if head[start : start + 4] != b"PE\0\0" or not bits or not minors:
         raise InputError(source, "is no Python for Windows on x86", _REMEDY)
     if (version := (3, max(minors))) not in VERSIONS:

@@ -59,7 +59,5 @@ class Construction:
         else:
             site.deadline = min(site.deadline, world.frame + _BLOCKED_FRAMES)
             if probe.order not in _PLACING:
-                world.match.order(
-                    probe.id, UnitCommand.BUILD, x=site.corner[0], y=site.corner[1], extra=site.kind
-                )
+                world.match.order(probe.id, UnitCommand.BUILD, x=site.corner[0], y=site.corner[1], extra=site.kind)
         return True

@@ -53,9 +53,7 @@ class Placement:
         corners = np.argwhere(sites)
         spots = centre((0, 0), size(kind)) + (corners[:, 0] + 1j * corners[:, 1]) * TILE
         cost = terrain.from_home[sites] / 2 + abs(spots - terrain.home) / TILE
-        pylons = np.array(
-            [pylon.position for pylon in (world.all if kind == T.PYLON else world.ready)(T.PYLON)]
-        )
+        pylons = np.array([pylon.position for pylon in (world.all if kind == T.PYLON else world.ready)(T.PYLON)])
         offsets = (spots[:, None] - pylons) / TILE
         powered = ((offsets.real / _POWER_TILES[0]) ** 2 + (offsets.imag / _POWER_TILES[1]) ** 2 <= 1).any(1)
         if kind == T.PYLON:
@@ -81,7 +79,4 @@ class Placement:
         bases = [nexus.position for nexus in self._world.ready(T.NEXUS)]
         geysers = [unit.position for unit in self._world.neutrals if unit.type == T.GEYSER]
         near = [spot for spot in geysers if any(abs(spot - base) < _BASE_PIXELS for base in bases)]
-        return [
-            corner_of(spot, T.GEYSER)
-            for spot in sorted(near, key=lambda spot: abs(spot - self._terrain.home))
-        ]
+        return [corner_of(spot, T.GEYSER) for spot in sorted(near, key=lambda spot: abs(spot - self._terrain.home))]

@@ -44,9 +44,7 @@ class Workers:
         world = self._world
         bases = [nexus.position for nexus in world.ready(T.NEXUS)]
         fields = (unit for unit in world.neutrals if unit.type == T.MINERAL_FIELD)
-        self.patches = {
-            u.id: u for u in fields if any(abs(u.position - base) < _BASE_PIXELS for base in bases)
-        }
+        self.patches = {u.id: u for u in fields if any(abs(u.position - base) < _BASE_PIXELS for base in bases)}
         wells = {unit.id: unit for unit in world.ready(T.ASSIMILATOR)}
         probes = [probe for probe in world.ready(T.PROBE) if probe.id not in self._borrowed]
         sites = self.patches | wells

@@ -46,9 +46,7 @@ def fits(free: np.ndarray, extent: Tile, margin: int = 0) -> np.ndarray:
     padded = np.pad(free, [(margin, side - 1 + margin) for side in extent])
     width, height = free.shape
     columns = np.logical_and.reduce([padded[x : x + width] for x in range(extent[0] + 2 * margin)])
-    return np.asarray(
-        np.logical_and.reduce([columns[:, y : y + height] for y in range(extent[1] + 2 * margin)])
-    )
+    return np.asarray(np.logical_and.reduce([columns[:, y : y + height] for y in range(extent[1] + 2 * margin)]))
 
 
 def walking_distances(walkable: np.ndarray, start: Tile) -> np.ndarray:

@@ -71,9 +71,7 @@ class Terrain:
         way = []
         while 0 < distances[x + 1, y + 1] < UNREACHABLE:
             way.append(centre((x, y)))
-            x, y = min(
-                ((x + dx, y + dy) for dx, dy in _NEIGHBOURS), key=lambda t: distances[t[0] + 1, t[1] + 1]
-            )
+            x, y = min(((x + dx, y + dy) for dx, dy in _NEIGHBOURS), key=lambda t: distances[t[0] + 1, t[1] + 1])
         return [self.home, *reversed(way)]
 
 

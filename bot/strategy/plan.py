@@ -36,18 +36,14 @@ class Plan:
 
         opening = OPENINGS[world.enemy_race]
         bases, gateways = len(world.all(T.NEXUS)), len(world.all(T.GATEWAY))
-        probes = Want(
-            T.PROBE, min(self._workers.places + 4 + 10 * (bases - len(world.ready(T.NEXUS))), _MAX_PROBES)
-        )
+        probes = Want(T.PROBE, min(self._workers.places + 4 + 10 * (bases - len(world.ready(T.NEXUS))), _MAX_PROBES))
         yield Want(T.PROBE, min(8, probes.total))
         yield from self._detection()
         yield from (want for supply, want in opening.steps if supply <= self._peak_supply)
         yield probes
         # Expand when the army allows it and the bases are full, or when they run dry.
         crowded = len(world.all(T.PROBE)) >= self._workers.places
-        if len(self._workers.patches) < 5 or (
-            crowded and world.supply >= opening.expand_at + 30 * (bases - 1)
-        ):
+        if len(self._workers.patches) < 5 or (crowded and world.supply >= opening.expand_at + 30 * (bases - 1)):
             yield Want(T.NEXUS, len(world.ready(T.NEXUS)) + 1)
         if bases > 1:
             yield from self._middle_game()

@@ -93,13 +93,7 @@ class Match:
         self._append("command", (command, value1, value2))
 
     def order(
-        self,
-        unit: int,
-        command: UnitCommand | int,
-        target: int = NO_UNIT,
-        x: int = 0,
-        y: int = 0,
-        extra: int = 0,
+        self, unit: int, command: UnitCommand | int, target: int = NO_UNIT, x: int = 0, y: int = 0, extra: int = 0
     ) -> None:
         """Command a unit. BWAPI drops an illegal command in silence."""
         self._append("unitCommand", (command, unit, target, x, y, extra))
@@ -124,14 +118,7 @@ class Match:
             self._draw(Shape.TEXT, on_map, (x, y, 0, 0, index, _NORMAL_TEXT), 0, False)
 
     def draw_box(
-        self,
-        left: int,
-        top: int,
-        right: int,
-        bottom: int,
-        colour: int,
-        solid: bool = False,
-        on_map: bool = False,
+        self, left: int, top: int, right: int, bottom: int, colour: int, solid: bool = False, on_map: bool = False
     ) -> None:
         """`colour` is an index into the game's palette."""
         self._draw(Shape.BOX, on_map, (left, top, right, bottom, 0, 0), colour, solid)
@@ -139,9 +126,7 @@ class Match:
     def draw_line(self, x1: int, y1: int, x2: int, y2: int, colour: int, on_map: bool = False) -> None:
         self._draw(Shape.LINE, on_map, (x1, y1, x2, y2, 0, 0), colour, False)
 
-    def draw_circle(
-        self, x: int, y: int, radius: int, colour: int, solid: bool = False, on_map: bool = False
-    ) -> None:
+    def draw_circle(self, x: int, y: int, radius: int, colour: int, solid: bool = False, on_map: bool = False) -> None:
         self._draw(Shape.CIRCLE, on_map, (x, y, 0, 0, radius, 0), colour, solid)
 
     def _draw(self, shape: Shape, on_map: bool, numbers: tuple[int, ...], colour: int, solid: bool) -> None:

@@ -59,9 +59,7 @@ class Reader:
         self.bwapi_ids = sides[0][0], sides[1][0]
         self.names = tuple(game_text(players["name"][i]) for i in self.bwapi_ids)
         self.races = [Race.of(players["race"][i]) for i in self.bwapi_ids]
-        self.players = [
-            PlayerLog(players, i, race) for i, race in zip(self.bwapi_ids, self.races, strict=True)
-        ]
+        self.players = [PlayerLog(players, i, race) for i, race in zip(self.bwapi_ids, self.races, strict=True)]
         owners = np.full(len(players) + 1, NEUTRAL_OWNER, np.int32)
         owners[sides[0][0]], owners[sides[1]] = 0, 1
         self.units = UnitChanges(data["units"], owners, self.bwapi_ids)
@@ -84,12 +82,7 @@ class Reader:
             self._looked[player] = len(changes)
         opponent = self.observe(1 - player) if view is View.OBSERVER else None
         return Observation(
-            self.frame,
-            self._setups[player],
-            fog.sightings.rows,
-            log.economy.rows,
-            log.research.rows,
-            opponent,
+            self.frame, self._setups[player], fog.sightings.rows, log.economy.rows, log.research.rows, opponent
         )
 
 

@@ -39,9 +39,7 @@ class Sections:
 
     def section(self, size: int) -> bytes:
         if size > MAX_SECTION_BYTES:
-            raise DamageError(
-                f"it claims a section of {size:,} bytes, and the limit is {MAX_SECTION_BYTES:,}"
-            )
+            raise DamageError(f"it claims a section of {size:,} bytes, and the limit is {MAX_SECTION_BYTES:,}")
         if not size:
             return b""
         checksum, count = self.number(), self.number()

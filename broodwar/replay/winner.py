@@ -53,7 +53,8 @@ def judge(replay: Replay, host: HostResult | None = None, eliminated: int | None
     end = leaves[0].frame if leaves else replay.frames
     # After an elimination both leave a finished game, in any order.
     if eliminated is None:
-        first = [leave for leave in leaves if leave.frame == end]
+        # OpenBW follows a leave with a drop of the same player, so only each one's first counts.
+        first = list({leave.player: leave for leave in reversed(leaves) if leave.frame == end}.values())
         if any(leave.body[0] == _DROPPED for leave in first):
             return Verdict(None, doubt="a player lost the connection")
         if len(first) == 1 and first[0].body[0] not in (_VICTORY, _DRAW):

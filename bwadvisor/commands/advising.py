@@ -23,15 +23,12 @@ OutCsv = Annotated[
     Path | None, Option("--out", help="A CSV file.", show_default="standard output", callback=not_a_game)
 ]
 Speed = Annotated[
-    float | None,
-    Option(min=0, help="Times real time; 0 is no limit.", show_default="60 on a terminal, else 0"),
+    float | None, Option(min=0, help="Times real time; 0 is no limit.", show_default="60 on a terminal, else 0")
 ]
 
 
 def demo(
-    player: Annotated[
-        int | None, Option(min=0, max=1, help="Whom to advise.", show_default="the loser")
-    ] = None,
+    player: Annotated[int | None, Option(min=0, max=1, help="Whom to advise.", show_default="the loser")] = None,
     speed: Speed = None,
     model: ModelName = "gbt",
     profile: ProfileName = "tournament",
@@ -91,11 +88,7 @@ def watch(
             stream = map(Advisor(loaded, profile).update, match.observations(player, loaded.card.view))
             names = match.reader.names
             show_live(f"Advising {names[player]} against {names[1 - player]} on {match.map_name}", stream)
-            print(
-                _ending(
-                    match.frame, "The replay ended" if match.is_replay else "Won" if match.won else "Not won"
-                )
-            )
+            print(_ending(match.frame, "The replay ended" if match.is_replay else "Won" if match.won else "Not won"))
 
 
 def advise(

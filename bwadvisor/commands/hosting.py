@@ -11,9 +11,7 @@ from bwadvisor.console import say
 
 
 def serve(
-    bind: Annotated[
-        str, Option(help="Where to listen. Requests are not authenticated.")
-    ] = "tcp://127.0.0.1:5757",
+    bind: Annotated[str, Option(help="Where to listen. Requests are not authenticated.")] = "tcp://127.0.0.1:5757",
     publish: Annotated[str | None, Option(metavar="ADDRESS", help="Also publish the estimates here.")] = None,
     model: ModelName = "gbt",
     profile: ProfileName = "tournament",
@@ -35,9 +33,7 @@ def bundle(
     python: Annotated[Path, Option(metavar="ZIP_OR_FOLDER", help="A Python 3.11 or 3.12 for Windows.")],
     out: Annotated[Path, Option(help="The .zip file to write.", callback=not_a_game)],
     bwapi_dll: Annotated[Path | None, Option(help="BWAPI.dll of 4.4.0. AIIDE takes none.")] = None,
-    bot: Annotated[
-        Path | None, Option(help="Your script, or a folder with main.py.", show_default="ours")
-    ] = None,
+    bot: Annotated[Path | None, Option(help="Your script, or a folder with main.py.", show_default="ours")] = None,
     name: Annotated[str, Option(help="The bot's name.")] = "bwadvisor",
     race: Literal["Protoss", "Terran", "Zerg", "Random"] = "Protoss",
     model: ModelName = "gbt",

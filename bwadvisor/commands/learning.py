@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 Examples = Annotated[
     list[Path], Argument(metavar="GAMES", help="Recordings or the paper's CSV files, or folders of them.")
 ]
-Page = Annotated[
-    Path | None, Option("--out", help="Also write an .html page, with charts.", callback=not_a_game)
-]
+Page = Annotated[Path | None, Option("--out", help="Also write an .html page, with charts.", callback=not_a_game)]
 
 
 def train(
@@ -30,13 +28,10 @@ def train(
     out: Annotated[Path, Option(help="The .onnx file to write.", callback=not_a_game)],
     classifier: Literal["gbt", "knn", "logistic", "forest"] = "gbt",
     features: Annotated[
-        Literal["full", "paper"] | None,
-        Option(help="paper keeps to the 28.", show_default="full; paper for CSV"),
+        Literal["full", "paper"] | None, Option(help="paper keeps to the 28.", show_default="full; paper for CSV")
     ] = None,
     view: Literal["player", "observer"] = "player",
-    hold_out: Annotated[
-        str, Option(metavar="DIGITS", help="Leave out games whose id starts with one of these.")
-    ] = "",
+    hold_out: Annotated[str, Option(metavar="DIGITS", help="Leave out games whose id starts with one of these.")] = "",
     without_bot: Annotated[list[str] | None, Option(help="Leave out this bot's games.")] = None,
     without_map: Annotated[list[str] | None, Option(help="Leave out maps with this in their title.")] = None,
     jobs: Jobs = None,
@@ -54,9 +49,7 @@ def train(
     workers = Workers(jobs, scheduler)
     with (
         whole_file(out) as scratch,
-        build_dataset(
-            games, workers, lambda game: "held out" if held.matches(game) else None, progress
-        ) as dataset,
+        build_dataset(games, workers, lambda game: "held out" if held.matches(game) else None, progress) as dataset,
     ):
         say(f"Training on {len(dataset.games)} games.")
         for reason, count in dataset.left_out.most_common():
@@ -98,10 +91,7 @@ def evaluate(
             return "not chosen"
         return "the model was trained on them" if game.id in trained else None
 
-    with (
-        _published(out) as publish,
-        build_dataset(games, Workers(jobs, scheduler), excuse, progress) as dataset,
-    ):
+    with _published(out) as publish, build_dataset(games, Workers(jobs, scheduler), excuse, progress) as dataset:
         if not dataset.games:
             reasons = "; ".join(f"left out {count}: {reason}" for reason, count in dataset.left_out.items())
             remedy = "Name new games, or keep some from training with `train --hold-out`"

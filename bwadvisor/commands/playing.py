@@ -16,9 +16,7 @@ def play(
     model: ModelName = "gbt",
     profile: ProfileName = "tournament",
     pid: Pid = None,
-    wait: Annotated[
-        float, Option(min=0, help="Seconds to wait for a game.", show_default="for ever")
-    ] = float("inf"),
+    wait: Annotated[float, Option(min=0, help="Seconds to wait for a game.", show_default="for ever")] = float("inf"),
     all_in: Annotated[bool, Option(help="Act on advice to go all-in.")] = True,
 ) -> None:
     """Run the bot, which plays Protoss and acts on the advice."""
@@ -44,9 +42,7 @@ def arena(
     stop_at: Annotated[
         float | None, Option(min=0.501, max=1, help="End a game once the observer's model is this sure.")
     ] = None,
-    play_out: Annotated[
-        float, Option(min=0.01, max=1, help="The share of games that check --stop-at.")
-    ] = 0.1,
+    play_out: Annotated[float, Option(min=0.01, max=1, help="The share of games that check --stop-at.")] = 0.1,
     referee_model: Annotated[str, Option(help="The observer's model for --stop-at.")] = "gbt",
     max_frames: Annotated[int, Option(min=1, help="A game with our bot or idle times out here.")] = 86_400,
     max_minutes: Annotated[float, Option(min=0.01, help="Any game times out after this real time.")] = 30,

@@ -17,8 +17,7 @@ from bwadvisor.console import complain, progress, say
 
 
 def info(
-    replays: Replays,
-    as_json: Annotated[bool, Option("--json", help="One JSON object a line, with the chat.")] = False,
+    replays: Replays, as_json: Annotated[bool, Option("--json", help="One JSON object a line, with the chat.")] = False
 ) -> None:
     """Show what replays say without an engine: map, players, winner."""
     broken = False
@@ -105,9 +104,7 @@ def extract(
         say("Waiting for a game that plays these replays.")
         runner: batch.Runner = partial(batch.on_running_game, partial(connect, pid))
     else:
-        runner = partial(
-            batch.on_openbw, Engine.locate(engine, game_data), Workers(jobs, scheduler), patience
-        )
+        runner = partial(batch.on_openbw, Engine.locate(engine, game_data), Workers(jobs, scheduler), patience)
     counts: Counter[str] = Counter()
     failed = False
     for outcome in progress(batch.extract(files, out, source, runner), "Extracting", len(files)):

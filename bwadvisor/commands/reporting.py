@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 def report(
     game: Annotated[Path, Argument(metavar="GAME", help="A recording, a .rep file, or a log of the bot's.")],
     out: Annotated[Path, Option(help="The .html file to write.", callback=not_a_game)],
-    game_id: Annotated[
-        str, Option("--id", help="The start of a game's id.", show_default="the first game")
-    ] = "",
+    game_id: Annotated[str, Option("--id", help="The start of a game's id.", show_default="the first game")] = "",
     model: ModelName = "gbt",
     observer_model: Annotated[str, Option(help="gbt, knn, or an .onnx file of the observer view.")] = "gbt",
     profile: ProfileName = "tournament",
@@ -38,11 +36,7 @@ def report(
             document = report_of_log(game, player)
         else:
             observer = load_model(observer_model, "observer")
-            found = (
-                _simulated(game, engine, game_data)
-                if game.suffix.lower() == ".rep"
-                else _chosen(game, game_id)
-            )
+            found = _simulated(game, engine, game_data) if game.suffix.lower() == ".rep" else _chosen(game, game_id)
             document = report_of_game(found, player, observer, profile)
         stream.write(render(document))
     say(f"Wrote {out}.")
@@ -66,9 +60,7 @@ def _chosen(path: Path, game_id: str) -> "Game":
     shards = find_shards([path])
     game = next((game for shard in shards for game in shard.read() if game.id.startswith(game_id)), None)
     if game is None:
-        raise InputError(
-            path, f"has no game whose id starts with {game_id}", "See the ids with `bwadvisor advise`"
-        )
+        raise InputError(path, f"has no game whose id starts with {game_id}", "See the ids with `bwadvisor advise`")
     if not game_id and (count := sum(shard.games for shard in shards)) > 1:
         say(f"{path} has {count} games. Reporting the first, {game.id}; --id chooses another.")
     return game

@@ -59,16 +59,12 @@ def decode_request(message: bytes) -> Request:
     if message[:4] != MAGIC or len(message) < 8:
         raise RefusalError(Status.MALFORMED, "a request starts with BWAD and a version")
     if (version := int.from_bytes(message[4:8], "little")) != VERSION:
-        raise RefusalError(
-            Status.WRONG_VERSION, f"the request has version {version}, and the service {VERSION}"
-        )
+        raise RefusalError(Status.WRONG_VERSION, f"the request has version {version}, and the service {VERSION}")
     count, rest = divmod(len(message) - _REQUEST.size, _RECORD_BYTES)
     if count > MAX_RECORDS:
         raise RefusalError(Status.TOO_LARGE, f"a request holds at most {MAX_RECORDS} records")
     if count < 0 or rest:
-        raise RefusalError(
-            Status.MALFORMED, f"a request is {_REQUEST.size} bytes and then records of {_RECORD_BYTES}"
-        )
+        raise RefusalError(Status.MALFORMED, f"a request is {_REQUEST.size} bytes and then records of {_RECORD_BYTES}")
     _, _, game, frame, first, race, enemy_race, players = _REQUEST.unpack_from(message)
     records = np.ndarray((count, RECORD_WORDS), np.int32, message, _REQUEST.size)
     return Request(game, frame, first, race, enemy_race, players, records)

@@ -93,7 +93,12 @@ def test_commands_text_and_shapes_reach_the_server_as_bwapi_reads_them():
     seen = {}
 
     def script(server):
-        seen.update({name: server.data[f"{name}s"][: server.data[f"{name}Count"]].tolist() for name in ("command", "unitCommand", "shape", "string")})
+        seen.update(
+            {
+                name: server.data[f"{name}s"][: server.data[f"{name}Count"]].tolist()
+                for name in ("command", "unitCommand", "shape", "string")
+            }
+        )
         server.end_match(True)
 
     with scripted(script) as client:
@@ -152,7 +157,10 @@ def test_a_live_game_refuses_the_observers_view():
 
 def test_a_game_killed_in_the_middle_of_a_frame_is_an_error():
     command = [sys.executable, "-m", "broodwar.playback", DEMO, "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server, connect(int(server.stdout.readline()), 30) as client:
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE) as server,
+        connect(int(server.stdout.readline()), 30) as client,
+    ):
         frames = next(client.matches()).frames()
         next(frames)
         server.kill()

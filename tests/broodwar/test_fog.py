@@ -71,7 +71,9 @@ def test_changing_what_a_player_cannot_see_changes_none_of_its_advice():
     units["seen_by"] ^= 1
     rich = game.economy[0].copy()
     rich["minerals"] += 5000
-    other = replace(game, units=units, economy=(rich, game.economy[1]), research=(game.research[0][:0], game.research[1]), winner=1)
+    other = replace(
+        game, units=units, economy=(rich, game.economy[1]), research=(game.research[0][:0], game.research[1]), winner=1
+    )
     assert advice(other, game.frames) == advice(game, game.frames)
 
 

@@ -10,7 +10,12 @@ from broodwar.bwapi import layout
 
 @pytest.mark.parametrize(
     ("ours", "name"),
-    [(layout.GAME, "GameData"), (layout.UNIT, "UnitData"), (layout.PLAYER, "PlayerData"), (layout.TABLE_ROW, "GameInstance")],
+    [
+        (layout.GAME, "GameData"),
+        (layout.UNIT, "UnitData"),
+        (layout.PLAYER, "PlayerData"),
+        (layout.TABLE_ROW, "GameInstance"),
+    ],
 )
 def test_every_field_lies_where_bwapi_has_it(shared, ours, name):
     theirs = json.loads((shared / "reference/bwapi-layout.json").read_text())["versions"]["4.4.0"]["structs"][name]
@@ -27,8 +32,12 @@ def test_unit_figures_and_ids_are_bwapis(shared):
             form = "BUILDING" if theirs["isBuilding"] else "AIR" if theirs["isFlyer"] else "GROUND"
             expected = theirs["mineralPrice"], theirs["gasPrice"], theirs["supplyRequired"], form
             assert (kind.minerals, kind.gas, kind.supply, kind.form.name) == expected
-    assert unit_types.ADDONS == [kind["id"] for kind in reference["unit_types"] if kind["isAddon"]]
-    for ours, name in ((layout.Event, "EventType"), (layout.Command, "CommandType"), (layout.UnitCommand, "UnitCommandType")):
+    assert [kind["id"] for kind in reference["unit_types"] if kind["isAddon"]] == unit_types.ADDONS
+    for ours, name in (
+        (layout.Event, "EventType"),
+        (layout.Command, "CommandType"),
+        (layout.UnitCommand, "UnitCommandType"),
+    ):
         theirs = {key.replace("_", "").upper(): value for key, value in reference["enums"][name].items()}
         assert all(theirs[member.name.replace("_", "")] == member for member in ours)
 

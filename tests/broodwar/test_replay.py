@@ -49,11 +49,16 @@ def test_real_replays_read_as_an_independent_reader_found_them(shared):
     for name, expected in json.loads((shared / "replays/expected.json").read_text()).items():
         replay = Replay(shared / "replays" / name)
         players = [{"name": p.name, "race": p.race.title_name, "computer": p.computer} for p in replay.players]
-        assert (replay.format, replay.frames, replay.map, players) == tuple(expected[key] for key in ("format", "frames", "map", "players"))
+        assert (replay.format, replay.frames, replay.map, players) == tuple(
+            expected[key] for key in ("format", "frames", "map", "players")
+        )
         assert (replay.kind is Kind.DUEL) == (not name.startswith(("team", "computer")))
         verdict = judge(replay)
         if expected["result"] in ("left", "saver_left"):
-            assert (replay.contestants[verdict.winner].name, verdict.evidence[0]) == (expected["winner"], expected["result"])
+            assert (replay.contestants[verdict.winner].name, verdict.evidence[0]) == (
+                expected["winner"],
+                expected["result"],
+            )
         elif name.startswith(("conflict", "dropped", "undecided", "team", "computer")):
             assert verdict.winner is None
 
@@ -71,6 +76,7 @@ def test_real_replays_read_as_an_independent_reader_found_them(shared):
         ([chat(7900, 0, "ㅈㅈ"), leave(8000, 1)], None, None, ("left", "said_gg")),
         ([leave(8000, 1, reason=6)], None, None, ()),
         ([leave(8000, 0), leave(8000, 1)], None, None, ()),
+        ([leave(8000, 1, reason=0), leave(8000, 1, reason=6)], None, 0, ("left",)),
         ([], None, None, ()),
     ],
 )
@@ -131,7 +137,10 @@ def test_a_broken_result_file_is_named(made, tmp_path):
 
 def test_copies_of_one_game_share_a_fingerprint(made):
     opening = production(0)
-    one, other = made(*opening, chat(5, 0, "hi", saver=0)), made(*opening, chat(5, 0, "hi", saver=1), frames=9050, name="b.rep")
+    one, other = (
+        made(*opening, chat(5, 0, "hi", saver=0)),
+        made(*opening, chat(5, 0, "hi", saver=1), frames=9050, name="b.rep"),
+    )
     assert one.fingerprint == other.fingerprint != made(*production(1), name="c.rep").fingerprint
 
 
@@ -139,7 +148,13 @@ def test_a_remastered_replay_is_rewritten_in_the_classic_terms(made, tmp_path):
     tag = 2 << 13 | 3395
     select = bytes([0, 0x63, 2]) + struct.pack("<HHHH", tag, 0, 1 << 13 | 1, 0)
     click = bytes([0, 0x60]) + struct.pack("<HHHHHB", 7, 8, tag, 0, 228, 1)
-    replay = made((5, select), (6, click), (7, bytes([0, 0x55, 1])), version="1.21+", scenario=b"VER \2\0\0\0\xce\0STRx\4\0\0\0\0\0\0\0")
+    replay = made(
+        (5, select),
+        (6, click),
+        (7, bytes([0, 0x55, 1])),
+        version="1.21+",
+        scenario=b"VER \2\0\0\0\xce\0STRx\4\0\0\0\0\0\0\0",
+    )
     (tmp_path / "new.rep").write_bytes(rewrite(replay, runnable_actions(replay)))
     classic, narrow = Replay(tmp_path / "new.rep"), 2 << 11 | 1695
     assert [(action.code, action.body) for action in classic.actions()] == [

@@ -19,7 +19,9 @@ from tests.capture import Capture  # noqa: E402
 with tempfile.TemporaryDirectory() as name:
     witness = f"{sys.executable} {HERE.parent / 'programs' / 'witness.py'} {name}/live.npz 6600"
     sides = ["--bot", witness, "--race", "Protoss", "--opponent", sys.argv[2], "--opponent-race", "Zerg"]
-    subprocess.run([sys.executable, "-m", "bwadvisor", "arena", *sides, "--map", sys.argv[1], "--out", name], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "bwadvisor", "arena", *sides, "--map", sys.argv[1], "--out", name], check=True
+    )
     with Engine.locate().play_replay(next(Path(name).rglob("*.rep")).read_bytes()) as client:
         match = next(client.matches())
         capture = Capture(match)

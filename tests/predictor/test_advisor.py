@@ -42,7 +42,9 @@ def test_skipping_frames_changes_no_advice(every):
     game, advisor = samples()[0], Advisor()
     live = [advisor.update(observation) for observation in game.observations(1, every=every)]
     batch = Advisor().review(game.final_observation(1), np.arange(0, game.frames + 1, every))
-    assert [(a.action, a.reason) for a in live if a.action != "play"] == [(a.action, a.reason) for a in batch if a.action != "play"]
+    assert [(a.action, a.reason) for a in live if a.action != "play"] == [
+        (a.action, a.reason) for a in batch if a.action != "play"
+    ]
     assert np.allclose([a.p_win for a in live], [a.p_win for a in batch], atol=1e-5)
     assert live[-1].action == "concede"
 
@@ -64,7 +66,11 @@ def _crowd(game):
 
 @pytest.mark.parametrize(
     ("observations", "why"),
-    [(_money, "money map"), (_crowd, "more than two"), (lambda g: islice(g.observations(1, every=120), 30, None), "joined late")],
+    [
+        (_money, "money map"),
+        (_crowd, "more than two"),
+        (lambda g: islice(g.observations(1, every=120), 30, None), "joined late"),
+    ],
 )
 def test_it_does_not_concede_an_unfamiliar_game_and_says_why(observations, why):
     advice = list(map(Advisor(profile="testing").update, observations(samples()[0])))

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 from predictor.policy import Policy, Thresholds
 
-RULES = Thresholds(concede_below=0.05, concede_steps=3, concede_from_frame=2400, all_in_below=0.25, all_in_from_frame=1200)
+RULES = Thresholds(
+    concede_below=0.05, concede_steps=3, concede_from_frame=2400, all_in_below=0.25, all_in_from_frame=1200
+)
 
 
 def actions(estimates):
@@ -28,7 +30,11 @@ def test_a_dip_shorter_than_the_persistence_is_no_concession():
 def test_all_in_needs_the_player_to_be_behind_and_falling():
     assert set(actions([0.2] * 40)) == {"play"}
     assert set(actions([0.9] * 20 + [0.4] * 20)) == {"play"}
-    assert [action for action, _ in groupby(actions([0.5] * 20 + [0.2] * 5 + [0.01] * 5))] == ["play", "all_in", "concede"]
+    assert [action for action, _ in groupby(actions([0.5] * 20 + [0.2] * 5 + [0.01] * 5))] == [
+        "play",
+        "all_in",
+        "concede",
+    ]
 
 
 def test_advice_is_withdrawn_only_after_a_real_recovery():

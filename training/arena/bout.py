@@ -120,8 +120,7 @@ def play_bout(rules: Rules, bout: Bout) -> Played:
         for side, entrant in zip(sides, bout.entrants, strict=True):
             if entrant.kind is Kind.OURS:
                 played.logs |= {
-                    f"{side.folder.name}.jsonl": log.read_bytes()
-                    for log in (side.folder / WRITE_FOLDER).iterdir()
+                    f"{side.folder.name}.jsonl": log.read_bytes() for log in (side.folder / WRITE_FOLDER).iterdir()
                 }
         if result.ending is Ending.PLAYED:
             _settle(played, rules, sides)
@@ -157,9 +156,7 @@ def _start(stack: ExitStack, rules: Rules, bout: Bout, index: int, root: Path) -
             side = _Side(folder, stack.enter_context(rules.engine.start(folder, menu, variables)), None)
             pid = side.engine.popen.pid
             if _wait_for(transport.socket_path(pid).exists, side):
-                command = (
-                    _seat_command(rules, bout, index, pid) if entrant.seated_by_arena else entrant.command
-                )
+                command = _seat_command(rules, bout, index, pid) if entrant.seated_by_arena else entrant.command
                 client = running(command, folder, {"BWADVISOR_PID": str(pid)}, folder / "client.log")
                 side.client = stack.enter_context(client)
                 _wait_for(lambda: _was_taken(pid), side)
@@ -211,9 +208,7 @@ def _await_ending(sides: list[_Side], bout: Bout, max_seconds: float) -> Result:
         for side, entrant in zip(sides, bout.entrants, strict=True):
             if (report := side.report()) and report.won is None:
                 stopped = report.early_frame is not None and not bout.play_out
-                return (
-                    Result(Ending.STOPPED) if stopped else Result(Ending.TIME_OUT, detail="the frame limit")
-                )
+                return Result(Ending.STOPPED) if stopped else Result(Ending.TIME_OUT, detail="the frame limit")
             # Modules often abort as they exit. With the replay saved, that is no crash.
             if (side.over or side.client_died) and not report and not (side.folder / _REPLAY).exists():
                 culprit = side.engine if side.over or not side.client else side.client
@@ -223,9 +218,7 @@ def _await_ending(sides: list[_Side], bout: Bout, max_seconds: float) -> Result:
         if any(finished):
             deadline = min(deadline, time.monotonic() + _CLOSING_SECONDS)
         if time.monotonic() > deadline:
-            return (
-                Result(Ending.PLAYED) if any(finished) else Result(Ending.TIME_OUT, detail="the time limit")
-            )
+            return Result(Ending.PLAYED) if any(finished) else Result(Ending.TIME_OUT, detail="the time limit")
         time.sleep(_POLL_SECONDS)
 
 

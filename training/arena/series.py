@@ -59,9 +59,7 @@ class Series:
 def _race(entrant: Entrant, wish: str | None, turn: int) -> str:
     race = wish.title() if wish else "Protoss" if entrant.kind is Kind.OURS else RACES[turn % len(RACES)]
     if race not in RACES or (entrant.kind is Kind.OURS and race != "Protoss"):
-        raise InputError(
-            entrant.name, f"cannot play {race}", f"Choose from {', '.join(RACES)}; our bot is Protoss"
-        )
+        raise InputError(entrant.name, f"cannot play {race}", f"Choose from {', '.join(RACES)}; our bot is Protoss")
     return race
 
 

@@ -82,9 +82,7 @@ def extract(files: Iterable[Path], out: Path, source: str, runner: Runner) -> It
         outcome = result if isinstance(result, Outcome) else Outcome(candidate.path, KEPT, candidate.id)
         if not outcome.failed:
             names = {"game": candidate.id, "key": candidate.key, "fingerprint": candidate.fingerprint}
-            journal.add(
-                {"file": candidate.path.name, "status": outcome.status, "detail": outcome.detail, **names}
-            )
+            journal.add({"file": candidate.path.name, "status": outcome.status, "detail": outcome.detail, **names})
         if isinstance(result, Game):
             recording.write_games(recording_of(candidate.id), [replace(result, source=source)])
         yield outcome
@@ -109,9 +107,7 @@ def _attempt(candidate: Candidate, run: Callable[[], Simulated]) -> Result:
     try:
         simulated = run()
     except UnusableGameError as error:
-        return candidate, Outcome(
-            candidate.path, error.kind, error.cause.removeprefix(error.kind).strip(" ()")
-        )
+        return candidate, Outcome(candidate.path, error.kind, error.cause.removeprefix(error.kind).strip(" ()"))
     except AdvisorError as error:
         status = "the engine failed" if isinstance(error, GameConnectionError) else "unreadable"
         return candidate, Outcome(candidate.path, status, _cause(candidate.path, error), failed=True)
@@ -147,9 +143,7 @@ def on_running_game(attach: Callable[[], Client], todo: list[Candidate]) -> Iter
             for candidate in named[:1]:
                 waiting.remove(candidate)
                 replay = Replay(candidate.path)
-                yield _attempt(
-                    candidate, partial(follow, match, replay, runnable_actions(replay), candidate.host)
-                )
+                yield _attempt(candidate, partial(follow, match, replay, runnable_actions(replay), candidate.host))
             if not waiting:
                 return
             match.leave()

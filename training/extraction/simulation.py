@@ -82,7 +82,5 @@ def _check_start(match: Match, replay: Replay) -> None:
         if cause := unusual_start(match.reader.observe(player)):
             raise unusable(replay, cause)
     listed = [player.race for player in replay.contestants]
-    if len(listed) != 2 or any(
-        a not in (b, Race.UNKNOWN) for a, b in zip(listed, match.reader.races, strict=True)
-    ):
+    if len(listed) != 2 or any(a not in (b, Race.UNKNOWN) for a, b in zip(listed, match.reader.races, strict=True)):
         raise unusable(replay, "the engine shows other players than the header")

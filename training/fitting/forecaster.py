@@ -24,8 +24,7 @@ _MAX_LEAD = 3
 
 _STARTING_POINTS = {
     **{
-        name: mirrored(name)
-        for name in ("EnemyTotalMinerals", "EnemySupply", "EnemyTotalSupply", "EnemyBuildingValue")
+        name: mirrored(name) for name in ("EnemyTotalMinerals", "EnemySupply", "EnemyTotalSupply", "EnemyBuildingValue")
     },
     **{name: LAST_SEEN[name] for name in ("EnemyAirUnitValue", "EnemyObservedResourceValue")},
 }

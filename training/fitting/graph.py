@@ -60,8 +60,6 @@ class Graph:
         graph = helper.make_graph(self._nodes, "bwadvisor", [rows], self._outputs, self._constants)
         domains = sorted({node.domain for node in self._nodes})
         opsets = [helper.make_opsetid(domain, _OPSETS.get(domain, 1)) for domain in domains]
-        model = helper.make_model(
-            graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="bwadvisor"
-        )
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="bwadvisor")
         helper.set_model_props(model, metadata)
         return bytes(model.SerializeToString())

@@ -56,9 +56,7 @@ class Linear:
         design, target = self._design(lesson.stages), lesson.target
         # A row whose target is 0.7 is 70% of a win and 30% of a loss.
         self._fit = LogisticRegression(C=c * lesson.row_weight, max_iter=500, tol=1e-3)
-        self._fit.fit(
-            np.vstack((design, design)), np.repeat([1, 0], len(design)), np.concatenate((target, 1 - target))
-        )
+        self._fit.fit(np.vstack((design, design)), np.repeat([1, 0], len(design)), np.concatenate((target, 1 - target)))
 
     def _design(self, stages: Stages[np.ndarray]) -> np.ndarray:
         basis = stages.basis
@@ -137,9 +135,7 @@ class _OnForecasts:
         return np.hstack((stages.outputs[:, : self._forecasts], stages.basis[:, :1])) * self._scales
 
     def log_odds(self, stages: Stages[np.ndarray]) -> np.ndarray:
-        return np.asarray(
-            logit(np.clip(self._regressor.predict(self._space(stages)), _CERTAINTY, 1 - _CERTAINTY))
-        )
+        return np.asarray(logit(np.clip(self._regressor.predict(self._space(stages)), _CERTAINTY, 1 - _CERTAINTY)))
 
     def export(self, graph: Graph, stages: Stages[str]) -> str:
         parts = graph.columns(stages.outputs, range(self._forecasts)), graph.columns(stages.basis, [0])
@@ -159,9 +155,9 @@ class Neighbours(_OnForecasts):
         super().__init__(lesson)
         space = self._space(lesson.stages)
         count = min(KNN_POINTS, len(space) // 8)
-        clusters = MiniBatchKMeans(
-            count, init="random", n_init=1, max_iter=3, batch_size=4096, random_state=0
-        ).fit(space)
+        clusters = MiniBatchKMeans(count, init="random", n_init=1, max_iter=3, batch_size=4096, random_state=0).fit(
+            space
+        )
         sizes = np.bincount(clusters.labels_, minlength=count)
         chances = np.bincount(clusters.labels_, lesson.target, count)[sizes > 0] / sizes[sizes > 0]
         self._regressor = KNeighborsRegressor(min(k, len(chances) // 3 + 1), algorithm="brute")
@@ -171,9 +167,7 @@ class Neighbours(_OnForecasts):
 class Forest(_OnForecasts):
     def __init__(self, lesson: Lesson, depth: int) -> None:
         super().__init__(lesson)
-        self._regressor = RandomForestRegressor(
-            60, max_depth=depth, max_features=0.3, max_samples=0.2, random_state=0
-        )
+        self._regressor = RandomForestRegressor(60, max_depth=depth, max_features=0.3, max_samples=0.2, random_state=0)
         self._regressor.fit(self._space(lesson.stages), lesson.target)
 
 

@@ -68,13 +68,9 @@ class Inputs:
         """The true leads, whatever the view."""
 
         def strength(weights: dict[str, float], floor: float) -> np.ndarray:
-            return np.log(
-                np.maximum(sum(w * rows[:, COLUMN[name]] for name, w in weights.items()), 0) + floor
-            )
+            return np.log(np.maximum(sum(w * rows[:, COLUMN[name]] for name, w in weights.items()), 0) + floor)
 
-        return np.stack(
-            [strength(w, floor) - strength(of_opponent(w), floor) for w, floor in self.available(LEADS)], 1
-        )
+        return np.stack([strength(w, floor) - strength(of_opponent(w), floor) for w, floor in self.available(LEADS)], 1)
 
     def encode(self, rows: np.ndarray) -> np.ndarray:
         """The model's features, and the match-up one-hot."""
@@ -91,9 +87,7 @@ class Inputs:
         if self.view is View.PLAYER:
             return encoded
         flipped = [self.names.index(mirrored(name)) for name in self.names]
-        both = graph.columns(
-            encoded, [*range(len(self.encoded_names)), *flipped, *(len(flipped) + MIRRORED_MATCHUP)]
-        )
+        both = graph.columns(encoded, [*range(len(self.encoded_names)), *flipped, *(len(flipped) + MIRRORED_MATCHUP)])
         return graph.op("Reshape", both, np.array([-1, len(self.encoded_names)]))
 
 

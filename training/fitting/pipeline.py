@@ -88,6 +88,4 @@ class Pipeline:
             agrees &= np.allclose(model.hidden(rows), self.front.forecaster.hidden(encoded, outputs), 0.01, 1)
         if not agrees:
             cause = f"ONNX and scikit-learn disagree (the estimate by up to {gaps.max():.2%}), so nothing was written"
-            raise AdvisorError(
-                "the export", cause, "Upgrade skl2onnx and onnxruntime, or try another --classifier"
-            )
+            raise AdvisorError("the export", cause, "Upgrade skl2onnx and onnxruntime, or try another --classifier")

@@ -52,9 +52,7 @@ def draw(dataset: Dataset, inputs: Inputs) -> Sample:
         picks = ((np.arange(steps) + offset) * length / steps).astype(int)
         rows[index] = [side[picks] for side in sides]
         lead = inputs.leads(sides[0])
-        later = [
-            lead[np.minimum(picks + frames // STEP_FRAMES, length - 1)] for frames in (0, *_HORIZON_FRAMES)
-        ]
+        later = [lead[np.minimum(picks + frames // STEP_FRAMES, length - 1)] for frames in (0, *_HORIZON_FRAMES)]
         leads.append([np.hstack(later), -np.hstack(later)])
     won = np.array([[[game.winner == player] * steps for player in (0, 1)] for game in games])
     return Sample(rows, won, np.array(leads, np.float32))

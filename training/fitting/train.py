@@ -45,9 +45,7 @@ def train(dataset: Dataset, inputs: Inputs, classifier: str, say: Callable[[str]
         slope, shift = _calibrate(
             [pair[[game.winner, 1 - game.winner]] for game, pair in zip(games, log_odds, strict=True)]
         )
-        scored = [
-            Scored(game, expit(slope * pair + shift)) for game, pair in zip(games, log_odds, strict=True)
-        ]
+        scored = [Scored(game, expit(slope * pair + shift)) for game, pair in zip(games, log_odds, strict=True)]
         policy, notes = fit_thresholds([game.p_win[game.facts.winner] for game in scored])
         for note in notes:
             say(note)

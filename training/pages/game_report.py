@@ -19,16 +19,8 @@ from training.timeline import Timeline
 _TURNING_POINTS = 4
 _MIN_SWING = 0.1
 _NEUTRAL_COLOUR = 2
-_BELIEFS = {
-    "EnemySupply": "supply",
-    "EnemyGroundUnitValue": "ground units",
-    "EnemyBuildingValue": "buildings",
-}
-_LOSSES = {
-    "ArmyCost": "army worth {:,}",
-    "Workers": "{:,} of its workers",
-    "BuildingCost": "buildings worth {:,}",
-}
+_BELIEFS = {"EnemySupply": "supply", "EnemyGroundUnitValue": "ground units", "EnemyBuildingValue": "buildings"}
+_LOSSES = {"ArmyCost": "army worth {:,}", "Workers": "{:,} of its workers", "BuildingCost": "buildings worth {:,}"}
 Columns = dict[str, np.ndarray]
 
 
@@ -53,18 +45,14 @@ def report_of_game(game: Game, model: Model, observer: Model, profile: str) -> D
     for player, label in enumerate(labels):
         advice = course.advice(player, model, profile)
         changes = [now for before, now in pairwise(advice) if now.action != before.action]
-        sides.append(
-            Side(label, np.array([a.p_win for a in advice]), changes, course.features(player, model))
-        )
+        sides.append(Side(label, np.array([a.p_win for a in advice]), changes, course.features(player, model)))
     outcome = "The winner is not known" if game.winner is None else f"{labels[game.winner]} won"
     summary = f"{outcome}. {clock(game.frames)} on {game.map}. Advice by the {profile} profile."
     referee = np.array([advice.p_win for advice in course.advice(0, observer, profile)])
     return report(f"{labels[0]} against {labels[1]}", summary, course.frames, sides, referee)
 
 
-def report(
-    title: str, summary: str, frames: np.ndarray, sides: list[Side], observer: np.ndarray | None
-) -> Document:
+def report(title: str, summary: str, frames: np.ndarray, sides: list[Side], observer: np.ndarray | None) -> Document:
     """`sides` has both players, or only the one whose log this is. `observer` is for the first."""
     minutes = frames / FRAMES_PER_MINUTE
     first = sides[0].label
@@ -79,18 +67,13 @@ def report(
         "minute",
         lines,
         (0, 1),
-        marks=[
-            ((minutes[start] + minutes[end]) / 2, str(number)) for number, (start, end) in enumerate(turns, 1)
-        ],
-        spans=[
-            (*span, colour) for colour, side in enumerate(sides) for span in _advised(side, int(frames[-1]))
-        ],
+        marks=[((minutes[start] + minutes[end]) / 2, str(number)) for number, (start, end) in enumerate(turns, 1)],
+        spans=[(*span, colour) for colour, side in enumerate(sides) for span in _advised(side, int(frames[-1]))],
         wide=True,
     )
     changes = sorted((advice, side.label) for side in sides for advice in side.changes)
     advice_rows = [
-        [clock(a.frame), label, f"{a.p_win:.0%}", a.action.replace("_", "-"), a.reason]
-        for a, label in changes
+        [clock(a.frame), label, f"{a.p_win:.0%}", a.action.replace("_", "-"), a.reason] for a, label in changes
     ]
     turn_rows = [
         [
@@ -107,14 +90,11 @@ def report(
             "Numbers mark turning points. Shading shows advice to go all-in, and deeper to concede.",
             charts=[chart],
         ),
-        Section(
-            "Turning points", table=Table(("", "Time", "Chance", "What changed"), turn_rows, (0, 1, 2, 3))
-        )
+        Section("Turning points", table=Table(("", "Time", "Chance", "What changed"), turn_rows, (0, 1, 2, 3)))
         if turns
         else Section("Turning points", "The estimate never moved by ten points within a minute."),
         Section(
-            "Advice",
-            table=Table(("Time", "Player", "Own estimate", "Advice", "Reason"), advice_rows, (0, 1, 3, 4)),
+            "Advice", table=Table(("Time", "Player", "Own estimate", "Advice", "Reason"), advice_rows, (0, 1, 3, 4))
         )
         if changes
         else Section("Advice", "It was to play on, throughout."),
@@ -138,16 +118,12 @@ def turning_points(frames: np.ndarray, p_win: np.ndarray) -> list[tuple[int, int
 def _advised(side: Side, last_frame: int) -> Iterator[tuple[float, float]]:
     """Stretches of minutes with advice other than to play. Those of conceding come twice."""
     for advice, until in zip(side.changes, [*(a.frame for a in side.changes[1:]), last_frame], strict=False):
-        yield from [(advice.frame / FRAMES_PER_MINUTE, until / FRAMES_PER_MINUTE)] * list(Action).index(
-            advice.action
-        )
+        yield from [(advice.frame / FRAMES_PER_MINUTE, until / FRAMES_PER_MINUTE)] * list(Action).index(advice.action)
 
 
 def _what_changed(sides: list[Side], start: int, end: int) -> str:
     def losses(label: str, features: Columns, prefix: str) -> str:
-        amounts = {
-            name: int(features[prefix + name][end] - features[prefix + name][start]) for name in _LOSSES
-        }
+        amounts = {name: int(features[prefix + name][end] - features[prefix + name][start]) for name in _LOSSES}
         lost = ", ".join(_LOSSES[name].format(amount) for name, amount in amounts.items() if amount > 0)
         return f"{label} lost {lost or 'nothing'}"
 
@@ -172,13 +148,7 @@ def _beliefs(minutes: np.ndarray, sides: list[Side], player: int) -> Section:
             Line("last seen", minutes, side.features[LAST_SEEN[name]] / scale, player, ":"),
         ]
         if len(sides) == 2:
-            lines.append(
-                Line("truth", minutes, sides[1 - player].features[mirrored(name)] / scale, _NEUTRAL_COLOUR)
-            )
+            lines.append(Line("truth", minutes, sides[1 - player].features[mirrored(name)] / scale, _NEUTRAL_COLOUR))
         charts.append(Chart(f"The enemy's {words}", "minute", lines))
-    text = (
-        ""
-        if len(sides) == 2
-        else "A log holds only what the bot knew. For the truth, report the game's replay."
-    )
+    text = "" if len(sides) == 2 else "A log holds only what the bot knew. For the truth, report the game's replay."
     return Section(f"What {side.label} believed", text, charts=charts)

@@ -47,10 +47,7 @@ def _svg(chart: Chart, inches: float) -> Markup:
         axes.grid(axis="y", color=_INK, alpha=0.2)
         text = io.StringIO()
         figure.savefig(
-            text,
-            format="svg",
-            transparent=True,
-            metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")),
+            text, format="svg", transparent=True, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
         )
     return Markup("<svg" + text.getvalue().partition("<svg")[2])
 

@@ -25,13 +25,7 @@ _REMEDY = "Name a recording, a replay, or a log from bwapi-data/write"
 def report_of_log(path: Path, model: Model) -> Document:
     if path.stat().st_size > MAX_LOG_BYTES:
         raise InputError(path, f"is over the limit of {MAX_LOG_BYTES >> 20} MB for a log", _REMEDY)
-    events: dict[str, list[dict[str, Any]]] = {
-        "start": [],
-        "estimate": [],
-        "advice": [],
-        "end": [],
-        "fault": [],
-    }
+    events: dict[str, list[dict[str, Any]]] = {"start": [], "estimate": [], "advice": [], "end": [], "fault": []}
     lines = list(filter(str.strip, path.read_text("utf-8-sig", "replace").splitlines()))
     try:
         entries = list(map(json.loads, lines[:-1]))
@@ -44,9 +38,7 @@ def report_of_log(path: Path, model: Model) -> Document:
             cause = f"has log version {start['version']}, and this release reads version {LOG_VERSION}"
             raise InputError(path, cause, "Upgrade bwadvisor")
         if not events["estimate"]:
-            raise InputError(
-                path, "has no estimate, since the advisor did not run", "Report the game's replay"
-            )
+            raise InputError(path, "has no estimate, since the advisor did not run", "Report the game's replay")
         return _report(start, events, model)
     except InputError:
         raise
@@ -62,10 +54,6 @@ def _report(start: dict[str, Any], events: dict[str, list[dict[str, Any]]], mode
     own, enemy = (f"{name} ({race})" for name, race in zip(start["names"], start["races"], strict=True))
     side = Side(own, np.array([entry["p_win"] for entry in estimates], float), changes, features)
     end = events["end"][0] if events["end"] else None
-    outcome = (
-        "The log stops before the end" if end is None else f"{own} {'won' if end['won'] else 'did not win'}"
-    )
-    summary = (
-        f"{outcome}. {clock((end or estimates[-1])['frame'])} on {start['map']}. From the bot's own log."
-    )
+    outcome = "The log stops before the end" if end is None else f"{own} {'won' if end['won'] else 'did not win'}"
+    summary = f"{outcome}. {clock((end or estimates[-1])['frame'])} on {start['map']}. From the bot's own log."
     return report(f"{own} against {enemy}", summary, features["Frame"], [side], None)

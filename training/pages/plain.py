@@ -20,13 +20,9 @@ def show(document: Document) -> None:
     console.print(text(document.title, "bold"), text(document.summary), sep="\n")
     for section in document.sections:
         if section.table:
-            console.print(
-                "", text(section.title, "bold"), *[text(section.text)] * bool(section.text), sep="\n"
-            )
+            console.print("", text(section.title, "bold"), *[text(section.text)] * bool(section.text), sep="\n")
             columns = (
-                Column(
-                    text(name), justify="left" if index in section.table.words else "right", overflow="fold"
-                )
+                Column(text(name), justify="left" if index in section.table.words else "right", overflow="fold")
                 for index, name in enumerate(section.table.header)
             )
             table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)

@@ -56,10 +56,7 @@ def evaluate(dataset: Dataset, model: Model, name: str) -> Document:
         Section(
             "By source",
             "A Brier score of 0.25 is a coin's. Calibration error is over ten bins, and reads high on few games.",
-            Table(
-                ("Source", *_QUALITY),
-                [row for s, chosen in with_all.items() for row in _quality_row(chosen, s)],
-            ),
+            Table(("Source", *_QUALITY), [row for s, chosen in with_all.items() for row in _quality_row(chosen, s)]),
             _charts(sources),
         ),
         Section("By minute", table=Table(("Source", "Time", *_QUALITY), by_period, (0, 1))),
@@ -111,21 +108,14 @@ def _charts(sources: dict[str, list[Scored]]) -> list[Chart]:
     brier: list[Line] = []
     calibration = [Line("perfect", np.arange(2), np.arange(2), 2, ":")]
     for (source, games), colour in zip(sources.items(), _CHART_SOURCES, strict=False):
-        misses = [
-            abs(game.p_win[:, SCORED_STEPS] - (np.arange(2) == game.facts.winner)[:, None]) for game in games
-        ]
-        minutes = np.hstack(
-            [np.arange(m.shape[1]) * CHECKPOINT_FRAMES // FRAMES_PER_MINUTE for m in misses]
-        ).astype(int)
+        misses = [abs(game.p_win[:, SCORED_STEPS] - (np.arange(2) == game.facts.winner)[:, None]) for game in games]
+        minutes = np.hstack([np.arange(m.shape[1]) * CHECKPOINT_FRAMES // FRAMES_PER_MINUTE for m in misses]).astype(
+            int
+        )
         # Only as far as a fifth of the games last.
         shown = np.arange(int(np.percentile([g.facts.frames for g in games], 80) / FRAMES_PER_MINUTE) + 1)
-        for lines, values in (
-            (accuracy, (np.sign(0.5 - np.hstack(misses)) + 1) / 2),
-            (brier, np.hstack(misses) ** 2),
-        ):
-            means = np.bincount(minutes, values.mean(0), len(shown)) / np.bincount(
-                minutes, None, len(shown)
-            ).clip(1)
+        for lines, values in ((accuracy, (np.sign(0.5 - np.hstack(misses)) + 1) / 2), (brier, np.hstack(misses) ** 2)):
+            means = np.bincount(minutes, values.mean(0), len(shown)) / np.bincount(minutes, None, len(shown)).clip(1)
             lines.append(Line(source, shown + 0.5, means[shown], colour))
         calibration.append(Line(source, *reliability(games), colour, "o-"))
     return [
@@ -143,6 +133,4 @@ def _hidden_section(hidden: HiddenErrors) -> Section:
         if not np.isnan(errors).all()
     ]
     text = "Mean absolute error. The match-up's average at that time is from the model's training games."
-    return Section(
-        "Estimates of the hidden features", text, Table(("Feature", "Guess", *PERIODS), rows, (0, 1))
-    )
+    return Section("Estimates of the hidden features", text, Table(("Feature", "Guess", *PERIODS), rows, (0, 1)))

@@ -30,9 +30,7 @@ def matchup_averages(rows: np.ndarray) -> Averages:
         table = averages[MATCHUPS[int(races)]] = []
         for minute in range(_MINUTES):
             cell = rows[(rows[:, RACES] == races) & (minutes == minute)][:, _TRUTH]
-            table.append(
-                cell.mean(0).round().astype(int).tolist() if len(cell) else (table or [[0] * len(HIDDEN)])[-1]
-            )
+            table.append(cell.mean(0).round().astype(int).tolist() if len(cell) else (table or [[0] * len(HIDDEN)])[-1])
     return averages
 
 
@@ -46,16 +44,12 @@ class HiddenErrors:
 
     def add(self, rows: np.ndarray) -> None:
         """Rows of one player in one game."""
-        seen = [
-            rows[:, COLUMN[LAST_SEEN[n]]] if n in LAST_SEEN else np.full(len(rows), np.nan) for n in HIDDEN
-        ]
+        seen = [rows[:, COLUMN[LAST_SEEN[n]]] if n in LAST_SEEN else np.full(len(rows), np.nan) for n in HIDDEN]
         table = self._model.card.training.get("hidden_averages", {}).get(MATCHUPS[int(rows[0, RACES])])
         average = np.full((len(rows), len(HIDDEN)), np.nan)
         if table:
             middles = (np.arange(len(table)) + 0.5) * FRAMES_PER_MINUTE
-            average = np.array(
-                [np.interp(rows[:, FRAME], middles, column) for column in np.transpose(table)]
-            ).T
+            average = np.array([np.interp(rows[:, FRAME], middles, column) for column in np.transpose(table)]).T
         errors = np.abs(np.array([self._model.hidden(rows), np.transpose(seen), average]) - rows[:, _TRUTH])
         periods = np.eye(len(PERIODS))[period_of(rows[:, FRAME])].T
         self._sums += periods @ np.nan_to_num(errors)
@@ -63,6 +57,4 @@ class HiddenErrors:
 
     @property
     def means(self) -> np.ndarray:
-        return np.divide(
-            self._sums, self._counts, out=np.full_like(self._sums, np.nan), where=self._counts > 0
-        )
+        return np.divide(self._sums, self._counts, out=np.full_like(self._sums, np.nan), where=self._counts > 0)

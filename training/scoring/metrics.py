@@ -122,9 +122,7 @@ def conceding(games: Iterable[tuple[Facts, list[int | None]]]) -> Conceding:
         wrong += firsts[facts.winner] is not None
         end = min((frame for frame in firsts if frame is not None), default=facts.frames)
         frames.append((facts.frames - end, max(facts.frames, 1)))
-    return Conceding(
-        len(frames), wrong, resampled(np.array(frames), lambda sums: sums[..., 0] / sums[..., 1])
-    )
+    return Conceding(len(frames), wrong, resampled(np.array(frames), lambda sums: sums[..., 0] / sums[..., 1]))
 
 
 def summary(games: list[Scored], policy: dict[Profile, Thresholds]) -> dict[str, Any]:
@@ -137,8 +135,5 @@ def summary(games: list[Scored], policy: dict[Profile, Thresholds]) -> dict[str,
             figures[source] |= {name: round(getattr(found, name).value, 4) for name in Quality._fields[1:]}
         for profile in (Profile.TOURNAMENT, Profile.TESTING):
             result = conceding((game.facts, game.concessions(policy[profile])) for game in chosen)
-            figures[source][profile] = {
-                "wrong": result.wrong,
-                "time_saved": round(result.time_saved.value, 4),
-            }
+            figures[source][profile] = {"wrong": result.wrong, "time_saved": round(result.time_saved.value, 4)}
     return {"sources": figures}

@@ -27,14 +27,7 @@ GRIDS: dict[str, tuple[Any, ...]] = {
     "LR": (0.3, 0.5),
     "NB": (1, 2),
 }
-SETTING_NAMES = {
-    "KNN": "k",
-    "GBT": "depth",
-    "RF": "depth",
-    "MLP": "layers",
-    "LR": "regularisation",
-    "NB": "smoothing",
-}
+SETTING_NAMES = {"KNN": "k", "GBT": "depth", "RF": "depth", "MLP": "layers", "LR": "regularisation", "NB": "smoothing"}
 RANKED_BY = "GBT"
 CUTOFF_FRAMES = np.arange(4500, 45_001, 4500)
 TRAINING_SHARE = 0.7
@@ -70,12 +63,7 @@ def _classifier(name: str, setting: Any, rows: int) -> Any:
         return KNeighborsClassifier(min(setting, rows))
     if name == "GBT":
         return HistGradientBoostingClassifier(
-            max_iter=_TREES,
-            max_depth=setting,
-            max_leaf_nodes=None,
-            max_bins=32,
-            early_stopping=False,
-            random_state=0,
+            max_iter=_TREES, max_depth=setting, max_leaf_nodes=None, max_bins=32, early_stopping=False, random_state=0
         )
     if name == "RF":
         return RandomForestClassifier(_TREES, max_depth=setting, random_state=0)
@@ -110,9 +98,7 @@ def run_trial(rows: Rows, trial: Trial) -> Outcome:
 
     def cross_validated(setting: Any) -> float:
         parts = ((tuning.of(folds != fold), tuning.of(folds == fold)) for fold in np.unique(folds))
-        return float(
-            np.mean([_fitted(trial.classifier, setting, a).score(b.features, b.a_won) for a, b in parts])
-        )
+        return float(np.mean([_fitted(trial.classifier, setting, a).score(b.features, b.a_won) for a, b in parts]))
 
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # The paper fixes the number of iterations.

@@ -12,16 +12,7 @@ from predictor.features import PAPER
 from training.pages.document import Chart, Document, Line, Section, Table
 from training.parallel import Workers
 from training.selection import Progress
-from training.study.experiment import (
-    CUTOFF_FRAMES,
-    GRIDS,
-    RANKED_BY,
-    SETTING_NAMES,
-    Outcome,
-    Split,
-    Trial,
-    run_trial,
-)
+from training.study.experiment import CUTOFF_FRAMES, GRIDS, RANKED_BY, SETTING_NAMES, Outcome, Split, Trial, run_trial
 from training.study.rows import Rows
 from training.study.statistics import friedman, pairwise
 
@@ -37,9 +28,7 @@ def study(
     if games < MIN_GAMES:
         cause = f"{games} have a known winner, and splitting by game takes {MIN_GAMES}"
         raise InputError("the games", cause, "Name more games")
-    trials = [
-        Trial(name, split, n, folds, tuning_rows) for name, split, n in product(GRIDS, Split, range(repeats))
-    ]
+    trials = [Trial(name, split, n, folds, tuning_rows) for name, split, n in product(GRIDS, Split, range(repeats))]
     results: _Results = {(split, name): [] for split in Split for name in GRIDS}
     outcomes = progress(workers.map(partial(run_trial, rows), trials), "Fitting", len(trials))
     for outcome in sorted(outcomes, key=lambda outcome: outcome.trial.repeat):
@@ -58,16 +47,10 @@ def _accuracy(results: _Results) -> Section:
     def cells(split: Split, name: str) -> list[str]:
         scores = [outcome.accuracy for outcome in results[split, name]]
         setting = mode(outcome.setting for outcome in results[split, name])
-        return [
-            f"{np.median(scores):.1%}",
-            f"{np.std(scores, ddof=1):.1%}",
-            f"{SETTING_NAMES[name]} {setting}",
-        ]
+        return [f"{np.median(scores):.1%}", f"{np.std(scores, ddof=1):.1%}", f"{SETTING_NAMES[name]} {setting}"]
 
     header = ("Classifier", "Published", "By row", "Deviation", "Chosen", "By game", "Deviation", "Chosen")
-    rows = [
-        [name, f"{_PUBLISHED[name]:.1%}", *cells(Split.ROW, name), *cells(Split.GAME, name)] for name in GRIDS
-    ]
+    rows = [[name, f"{_PUBLISHED[name]:.1%}", *cells(Split.ROW, name), *cells(Split.GAME, name)] for name in GRIDS]
     return Section(
         "Accuracy", "The median over the splits, and the standard deviation.", Table(header, rows, (0, 4, 7))
     )
@@ -75,19 +58,12 @@ def _accuracy(results: _Results) -> Section:
 
 def _over_time(results: _Results) -> Section:
     medians = {key: np.median([o.accuracy_before for o in outcomes], 0) for key, outcomes in results.items()}
-    rows = [
-        [name, split, *(f"{share:.1%}" for share in medians[split, name])]
-        for name in GRIDS
-        for split in Split
-    ]
+    rows = [[name, split, *(f"{share:.1%}" for share in medians[split, name])] for name in GRIDS for split in Split]
     charts = [
         Chart(
             f"Split {split}",
             "minute",
-            [
-                Line(name, CUTOFF_FRAMES / FRAMES_PER_MINUTE, medians[split, name], i)
-                for i, name in enumerate(GRIDS)
-            ],
+            [Line(name, CUTOFF_FRAMES / FRAMES_PER_MINUTE, medians[split, name], i) for i, name in enumerate(GRIDS)],
             (0.4, 1),
         )
         for split in Split
@@ -97,9 +73,7 @@ def _over_time(results: _Results) -> Section:
 
 
 def _tests(results: _Results) -> Section:
-    by_row, by_game = (
-        {name: [o.accuracy for o in results[split, name]] for name in GRIDS} for split in Split
-    )
+    by_row, by_game = ({name: [o.accuracy for o in results[split, name]] for name in GRIDS} for split in Split)
     rows = [
         [f"{a.first} and {a.second}", *(f"{p:.2g}" for p in (a.holm, a.bonferroni, b.holm, b.bonferroni))]
         for a, b in zip(pairwise(by_row), pairwise(by_game), strict=True)
@@ -110,9 +84,7 @@ def _tests(results: _Results) -> Section:
 
 
 def _importance(results: _Results) -> Section:
-    by_row, by_game = (
-        np.mean(np.array([o.importance for o in results[split, RANKED_BY]]), 0) for split in Split
-    )
+    by_row, by_game = (np.mean(np.array([o.importance for o in results[split, RANKED_BY]]), 0) for split in Split)
     rows = [[PAPER[i], f"{100 * by_row[i]:.1f}", f"{100 * by_game[i]:.1f}"] for i in np.argsort(-by_game)]
     text = f"Points of accuracy that the {RANKED_BY} loses on test rows when the feature is shuffled."
     return Section("Feature importance", text, Table(("Feature", "By row", "By game"), rows))

@@ -37,9 +37,7 @@ def paper_rows(paths: Iterable[Path], limit: int, progress: Progress) -> tuple[R
     for number, (rows, winner) in enumerate(progress(_tables(paths), "Reading games", None)):
         total += len(rows)
         kept.append(
-            np.hstack(
-                (rows[:, _PAPER_COLUMNS], np.tile([winner == 0, number], (len(rows), 1))), dtype=np.float32
-            )
+            np.hstack((rows[:, _PAPER_COLUMNS], np.tile([winner == 0, number], (len(rows), 1))), dtype=np.float32)
         )
         lots.append(random.random(len(rows)))
         if sum(map(len, lots)) > 2 * limit:

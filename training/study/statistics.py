@@ -30,6 +30,4 @@ def pairwise(scores: dict[str, list[float]]) -> list[Pair]:
     order = raw.argsort()
     holm = np.empty(len(raw))
     holm[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
-    return [
-        Pair(a, b, min(h, 1), min(p * len(raw), 1)) for (a, b), h, p in zip(pairs, holm, raw, strict=True)
-    ]
+    return [Pair(a, b, min(h, 1), min(p * len(raw), 1)) for (a, b), h, p in zip(pairs, holm, raw, strict=True)]

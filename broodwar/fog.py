@@ -26,7 +26,7 @@ class Fog:
         self._memory = np.zeros((MAX_UNITS, _WIDTH), np.int32)
         self._side = np.empty(3, np.int32)
         self._side[[player, 1 - player, NEUTRAL_OWNER]] = Side.OWN, Side.ENEMY, Side.NEUTRAL
-        side, alive, burrowed, seen_by = np.ix_(self._side, range(2), range(2), range(4))
+        side, alive, burrowed, seen_by = np.ix_(self._side.tolist(), range(2), range(2), range(4))
         seen = (side == Side.OWN) | (seen_by >> player & 1 == 1)
         # Replays show burrowed enemies and live games mostly do not. Their deaths show in both.
         underground = (side == Side.ENEMY) & (burrowed == 1) & (alive == 1)

@@ -134,7 +134,7 @@ def _game(facts: dict[str, Any], units: Any, economy: Any, research: Any) -> Gam
         if not condition:
             raise ValueError(f"game {facts['game']}: {fault}")
 
-    frames, races, names = facts["frames"], facts["races"] or (), facts["names"] or ("", "")
+    frames, races, names = facts["frames"], facts["races"] or [], facts["names"] or ["", ""]
     require(facts["game"] and None not in (frames, units, economy, research), "a value is missing")
     require(0 <= frames <= MAX_FRAMES, f"its length is not within {MAX_FRAMES:,} frames")
     require(len(races) == len(names) == 2 and set(races) <= set(_RACES), "it needs two races and two names")

@@ -214,7 +214,7 @@ def _true_costs() -> np.ndarray:
             cost[member] += cost[t.DRONE]
     for member, parts in made_from.items():
         cost[member] += cost[parts].sum()
-    return cost
+    return np.asarray(cost)
 
 
 COST = _true_costs()

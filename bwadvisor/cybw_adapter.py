@@ -78,7 +78,8 @@ class _Recorder:
         return records + [(_UNIT, frame, *row) for row in self._unit_rows(frame)]
 
     def _unit_rows(self, frame: int) -> "list[tuple[int, ...]]":
-        known, self._units, rows = self._units, {}, []
+        known, self._units = self._units, {}
+        rows = []  # type: list[tuple[int, ...]]
         for unit in self._game.getAllUnits():
             flags = _EXISTS + _VISIBLE * unit.isVisible() + _COMPLETED * unit.isCompleted()
             flags += sum(bit for name, bit in self._flags if getattr(unit, name)())
@@ -122,7 +123,7 @@ class RemoteAdvisor:
         self._resend_at = 0.0
         self._game = int.from_bytes(os.urandom(8), "little")
         self._zmq = zmq
-        self._socket = zmq.Context.instance().socket(zmq.DEALER)
+        self._socket = zmq.Context.instance().socket(zmq.DEALER)  # type: Any
         for option, value in ((zmq.LINGER, 100), (zmq.SNDHWM, 2), (zmq.SNDTIMEO, 0)):
             self._socket.setsockopt(option, value)
         self._socket.connect(address)

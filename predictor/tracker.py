@@ -150,12 +150,12 @@ class _Knowledge:
         units = rows["unit"]
         new = self._tallies.of(rows)
         old = self._added.take(units, 0)
-        if rows["frame"][0] != rows["frame"][-1]:  # Only then can a unit follow itself within the batch.
+        if len(rows) > 1:  # A unit may follow itself within the batch.
             order = units.argsort(kind="stable")
             again = units[order[1:]] == units[order[:-1]]
             old[order[1:][again]] = new[order[:-1][again]]
         self._added[units] = new
-        return np.subtract(new, old, out=old)
+        return np.asarray(new - old)
 
 
 def _home(sightings: np.ndarray) -> tuple[int, int]:

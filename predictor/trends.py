@@ -32,13 +32,13 @@ def trends(history: Callable[[str], np.ndarray], at: np.ndarray, research: np.nd
         return history(name).take(at)
 
     def gain(name: str) -> np.ndarray:
-        return np.subtract(now(name), history(name).take(before))
+        return np.asarray(now(name) - history(name).take(before))
 
     def peak(name: str) -> np.ndarray:
         return np.maximum.accumulate(history(name)).take(at)
 
     def mean(total: np.ndarray, weight: str) -> np.ndarray:
-        return np.floor_divide(total, np.maximum(now(weight), 1))
+        return np.asarray(total // np.maximum(now(weight), 1))
 
     # What a map grants at frame 0 is not research.
     researched = research["frame"][research["frame"] > 0]

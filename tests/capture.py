@@ -28,10 +28,11 @@ class Capture:
         self._places = _places()
         self._last = {name: np.zeros(len(places), np.int32) for name, places in self._places.items()}
         self._changes = {name: [] for name in self._places}
-        self._events = []
+        self._events, self._elapsed = [], []
 
     def add(self):
         frame = self._match.frame
+        self._elapsed.append(int(self._match.data["elapsedTime"]))
         self._events += [(frame, *event) for event in self._match.events]
         for name, places in self._places.items():
             words = self._match.data[name].view(np.int32)[places]
@@ -44,6 +45,7 @@ class Capture:
     def arrays(self, prefix):
         """Differences by place and then by frame, which compress well."""
         arrays = {name: np.array(self._match.data[name]) for name in (*_SINGLES, *_MAP)}
+        arrays["elapsed"] = np.diff(self._elapsed, prepend=0)
         arrays["events"] = np.array(self._events, np.int32).T
         for name, changes in self._changes.items():
             rows = np.concatenate(changes).astype(np.int32)
@@ -61,8 +63,8 @@ def serve_capture(server, arrays, prefix):
         steps, changed, differences = arrays[prefix + name]
         order = steps.cumsum().argsort(kind="stable")
         changes[name] = steps.cumsum()[order], places[changed[order]], differences[order]
-    for frame in range(events[-1, 0] + 1):
-        server.data["frameCount"][()] = frame
+    for frame, elapsed in enumerate(arrays[prefix + "elapsed"].cumsum()):
+        server.data["frameCount"][()], server.data["elapsedTime"][()] = frame, elapsed
         for name, (frames, places, differences) in changes.items():
             now = slice(*frames.searchsorted([frame, frame + 1]))
             server.data[name].view(np.int32)[places[now]] += differences[now]

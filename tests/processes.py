@@ -1,9 +1,11 @@
 """Commands that run in the background of a test."""
 
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -13,7 +15,9 @@ import psutil
 def started(*arguments, **options):
     command = [sys.executable, "-m", "bwadvisor", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, start_new_session=True, **{**pipes, **options}) as process:
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=listen, **{**pipes, **options}) as process:
         try:
             yield process
         finally:

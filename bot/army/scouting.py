@@ -17,7 +17,7 @@ class Scouting:
         self._world = world
         self._terrain = terrain
         self._workers = workers
-        self._seen_at = np.full(terrain.from_home.shape, -1, np.int32)
+        self._seen_at: np.ndarray = np.full(terrain.from_home.shape, -1, np.int32)
         self._scout: int | None = None
         self._searches: dict[int, tuple[complex, int]] = {}
 
@@ -32,7 +32,7 @@ class Scouting:
         starts = self.unexplored_starts
         if self._scout is None and starts and world.all(T.GATEWAY):
             probe = self._workers.borrow(starts[0])
-            self._scout = probe and probe.id
+            self._scout = probe.id if probe else None
         if self._scout in world.own:
             scout = world.own[self._scout]
             if starts and not world.enemy_buildings():

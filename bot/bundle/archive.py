@@ -74,7 +74,7 @@ def write_bundle(recipe: Recipe, out: Path) -> list[str]:
             raise InputError(out, cause, "Use the embeddable Python, and fewer packages")
         if venue.max_disk_bytes and unpacked > venue.max_disk_bytes:
             warnings.append(
-                f"It unpacks to {unpacked / 1e6:.0f} MB, and {venue.name} names {venue.max_disk_bytes / 1e6:.0f} MB of disk."
+                f"It unpacks to {unpacked / 1e6:.0f} MB, and {venue.name} allows {venue.max_disk_bytes / 1e6:.0f}."
             )
     return warnings
 
@@ -93,9 +93,7 @@ def _check(recipe: Recipe) -> list[str]:
         if venue.takes_bwapi_dll:
             raise InputError(venue.name, "needs BWAPI.dll in the ZIP", "Name that of BWAPI 4.4.0 with --bwapi-dll")
     elif (digest := hashlib.md5(recipe.bwapi_dll.read_bytes()).hexdigest()) != BWAPI_440_MD5:
-        return [
-            f"{recipe.bwapi_dll} is not the BWAPI.dll of 4.4.0 (its MD5 is {digest}). Hosts refuse one that they do not know."
-        ]
+        return [f"{recipe.bwapi_dll} is not the BWAPI.dll of 4.4.0 (MD5 {digest}). Hosts refuse an unknown one."]
     return []
 
 

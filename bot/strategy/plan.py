@@ -75,7 +75,7 @@ class Plan:
             yield Want(T.ASSIMILATOR, len(world.ready(T.NEXUS)))
             yield Want(T.GATEWAY, 5)
         if world.supply >= 90:
-            yield from map(Want, (RANGE, T.FORGE, WEAPONS, T.CITADEL_OF_ADUN, SPEED, ARMOUR))
+            yield from (Want(RANGE), Want(T.FORGE), Want(WEAPONS), Want(T.CITADEL_OF_ADUN), Want(SPEED), Want(ARMOUR))
         # The last buildings may float, or stand on an island.
         if world.supply >= 150 and world.frame > 18 * FRAMES_PER_MINUTE:
             yield from (Want(T.STARGATE), Want(T.SCOUT, 3))

@@ -38,19 +38,19 @@ class Client:
         """Each match, at its first frame. Ends when the game closes after a match."""
         while True:
             try:
-                events = self._exchange()
+                events = self.exchange()
             except GameConnectionError:
                 if self._played:
                     return
                 raise
             if any(event[0] == Event.MATCH_START for event in events):
                 self._played = True
-                match = Match(self._data, events, self._exchange)
+                match = Match(self._data, events, self.exchange)
                 yield match
                 for _ in match.frames():  # The game stands still unless every frame is answered.
                     pass
 
-    def _exchange(self) -> list[list[int]]:
+    def exchange(self) -> list[list[int]]:
         """Hand the frame back, wait for the next, and return its events."""
         try:
             if self._holds_frame:

@@ -89,6 +89,7 @@ GAME = _struct(
     units=(69_656, (UNIT, UNIT_SLOTS)),
     replayFrameCount=(3_446_088, "<i4"),
     frameCount=(3_446_096, "<i4"),
+    elapsedTime=(3_446_100, "<i4"),
     flags=(3_446_396, "(2,)?"),
     mapWidth=(3_446_400, "<i4"),
     mapHeight=(3_446_404, "<i4"),
@@ -120,7 +121,8 @@ GAME = _struct(
 
 
 def offset(struct: np.dtype, field: str) -> int:
-    return int((struct.fields or {})[field][1])
+    assert struct.fields
+    return int(struct.fields[field][1])
 
 
 def game_views(memory: mmap.mmap | bytearray) -> dict[str, np.ndarray]:

@@ -1,5 +1,7 @@
 """Reading a match from BWAPI's memory into logs, and from those into observations."""
 
+import sys
+
 import numpy as np
 
 from broodwar.bwapi.layout import PLAYER, PLAYING_TYPES, Event, offset
@@ -14,6 +16,7 @@ from broodwar.unit_types import INNATE_TECHS, ROLE, Race, Role
 _PLAYER_WORDS = PLAYER.itemsize // 4
 _UPGRADES = PLAYER["upgradeLevel"].shape[0]
 _INNATE = _UPGRADES + np.array(INNATE_TECHS)
+_MAYBE_OPENBW = sys.platform != "win32"
 _NOBODY = 8
 """Stands for the enemy in a match that has none. It is the last id that `isVisible` covers."""
 
@@ -66,9 +69,14 @@ class Reader:
         self._setups = [Setup(self.races[p], self.races[1 - p], self.player_count, object()) for p in (0, 1)]
         self._fogs = Fog(0), Fog(1)
         self._looked = [0, 0]
+        self._elapsed = data["elapsedTime"]
         self.read(int(data["frameCount"]), events)
 
     def read(self, frame: int, events: list[list[int]]) -> None:
+        # Live, OpenBW shows its first frame twice, so BWAPI's count runs one ahead of the game and of its
+        # replay. There, elapsedTime is the game's own frame.
+        if _MAYBE_OPENBW and frame > 1 and self._elapsed.item() == frame - 1:
+            frame -= 1
         self.frame = frame
         self.units.read(frame, events)
         self.players[0].read(frame)

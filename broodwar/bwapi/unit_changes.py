@@ -18,6 +18,7 @@ class UnitChanges:
     def __init__(self, slots: np.ndarray, owners: np.ndarray, watchers: tuple[int, int]) -> None:
         """`owners` maps BWAPI's player ids to 0, 1 or -1. `watchers` are the ids whose sight counts."""
         self.ids = _NO_IDS
+        self._words: np.ndarray
         self.log = ChangeLog()
         self._slots = slots
         self._owners = owners

@@ -98,8 +98,13 @@ class Advisor {
 #pragma pack(pop)
 
   void record() {
-    if (BWAPI::Broodwar->getFrameCount() == frame) return;  // A paused game repeats its frame.
-    frame = BWAPI::Broodwar->getFrameCount();
+    int count = BWAPI::Broodwar->getFrameCount();
+#ifndef _WIN32
+    // On OpenBW, BWAPI's count runs one ahead of the game's own, which elapsedTime gives.
+    if (count > 1 && BWAPI::Broodwar->elapsedTime() == count - 1) --count;
+#endif
+    if (count == frame) return;  // A paused game repeats its frame.
+    frame = count;
     BWAPI::Player self = BWAPI::Broodwar->self();
     const Record now = {{EconomyRecord, frame, self->minerals(), self->gas(), self->supplyUsed(),
                          self->gatheredMinerals(), self->gatheredGas(), self->supplyTotal()}};

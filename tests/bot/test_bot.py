@@ -29,7 +29,7 @@ def play(make_advisor, folder, game=OPENING, player=1):
         bot, orders = Bot(match, make_advisor, log_folder=folder), set()
         for frame in match.frames():
             bot.on_frame()
-            if frame > 100:
+            if frame > 0:
                 orders |= set(match.data["unitCommands"][: match.data["unitCommandCount"], 0].tolist())
         bot.on_end()
     return [json.loads(line) for line in bot.log.path.read_text().splitlines()] if folder.is_dir() else [], orders

@@ -27,7 +27,8 @@ with connect(int(os.environ["BWADVISOR_PID"])) as client:
             if observation.frame % 24 == 0:
                 rows.append(row.copy())
             bot.on_frame()
-            capture.add()
+            if observation.frame < 7000:  # A capture has room for a short game only.
+                capture.add()
             if observation.frame >= last_frame:
                 match.leave()
         np.savez_compressed(sys.argv[1], features=rows, **capture.arrays("live_"))

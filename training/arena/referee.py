@@ -21,7 +21,7 @@ class Referee:
     def verdict(self, match: Match) -> float | None:
         """The client's chance to win, if that is sure enough either way."""
         # Complete information starts at frame 1, so frame 0 cannot be judged.
-        if match.frame % CHECKPOINT_FRAMES or not match.frame:
+        if match.reader.frame % CHECKPOINT_FRAMES or not match.frame:
             return None
         self._recent.append(self._advisor.update(match.reader.observe(0, View.OBSERVER)).p_win)
         sure = min(self._recent) >= self._stop_at or max(self._recent) <= 1 - self._stop_at

@@ -45,10 +45,11 @@ class Report:
 
 
 def take_seat(orders: Orders) -> Report:
-    report, seconds = Report(), []
+    report, seconds, cpu_clock = Report(), [], []
     make_advisor = advisor_factory(orders.model, orders.profile) if orders.plays else None
     referee = Referee(orders.referee_model, orders.stop_at) if orders.stop_at else None
     with connect(orders.pid) as client:
+        cpu_clock.append(time.thread_time())
         match = next(client.matches())
         if referee:
             match.request_complete_information()
@@ -57,6 +58,7 @@ def take_seat(orders: Orders) -> Report:
             if bot:
                 bot.on_frame()
                 seconds.append(time.perf_counter() - match.frame_arrived)
+                cpu_clock.append(time.thread_time())
             if referee and report.early_frame is None and (p_win := referee.verdict(match)) is not None:
                 report.early_frame, report.early_p_win = match.frame, p_win
                 if not orders.play_out:
@@ -70,6 +72,8 @@ def take_seat(orders: Orders) -> Report:
             report.timing = {
                 "late_median_ms": round(1000 * float(np.median(seconds[-_LATE_FRAMES:])), 3),
                 "slowest_ms": round(1000 * max(seconds), 1),
+                # On a busy machine a frame also waits for a core, which this leaves out.
+                "slowest_cpu_ms": round(1000 * float(np.diff(cpu_clock).max()), 1),
                 "slow_frames": sum(s > SLOW_FRAME_SECONDS for s in seconds),
             }
         with whole_file(Path(REPORT_NAME)) as scratch:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ class Series:
             races=races,
             map=self.maps[number % len(self.maps)].absolute(),
             heed_all_in=heads if self.all_in is AllIn.COIN else self.all_in is AllIn.ON,
-            play_out=number * self.play_out % 1 < self.play_out,
+            play_out=ceil((number + 1) * self.play_out - 1e-9) > ceil(number * self.play_out - 1e-9),
         )
 
 

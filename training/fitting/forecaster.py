@@ -73,7 +73,7 @@ class Forecaster:
 
     def hidden(self, encoded: np.ndarray, outputs: np.ndarray) -> np.ndarray:
         rest = np.sinh((outputs * self._spread + self._mean)[:, self.forecasts :]) * self._unit
-        return np.maximum(encoded @ self._start + rest, 0)
+        return np.asarray(np.maximum(encoded @ self._start + rest, 0))
 
     def export_hidden(self, graph: Graph, encoded: str, outputs: str) -> str:
         unscale = np.diag(self._spread)[:, self.forecasts :]

@@ -107,7 +107,7 @@ class Boosted:
         ).fit(lesson.stages.encoded @ self._sums, (lesson.target - chance) / curvature, curvature)
 
     def log_odds(self, stages: Stages[np.ndarray]) -> np.ndarray:
-        return np.add(self._linear.log_odds(stages), self._trees.predict(stages.encoded @ self._sums))
+        return np.asarray(self._linear.log_odds(stages) + self._trees.predict(stages.encoded @ self._sums))
 
     def export(self, graph: Graph, stages: Stages[str]) -> str:
         correction = graph.estimator(self._trees, graph.op("MatMul", stages.encoded, self._sums))
@@ -132,7 +132,7 @@ class _OnForecasts:
         self._scales[[0, -1]] = 3  # The forecast of the result, and the time, against some twenty leads.
 
     def _space(self, stages: Stages[np.ndarray]) -> np.ndarray:
-        return np.hstack((stages.outputs[:, : self._forecasts], stages.basis[:, :1])) * self._scales
+        return np.asarray(np.hstack((stages.outputs[:, : self._forecasts], stages.basis[:, :1])) * self._scales)
 
     def log_odds(self, stages: Stages[np.ndarray]) -> np.ndarray:
         return np.asarray(logit(np.clip(self._regressor.predict(self._space(stages)), _CERTAINTY, 1 - _CERTAINTY)))
@@ -171,7 +171,7 @@ class Forest(_OnForecasts):
         self._regressor.fit(self._space(lesson.stages), lesson.target)
 
 
-CANDIDATES: dict[str, list[partial[Head]]] = {
+CANDIDATES: dict[str, list[partial[Any]]] = {
     "gbt": [partial(Boosted, c=c, trees=trees) for c, trees in ((0.02, 50), (0.06, 50), (0.2, 50))],
     "knn": [partial(Neighbours, k=k) for k in (20, 60)],
     "logistic": [partial(Linear, c=c) for c in (0.02, 0.1, 0.4)],

@@ -68,7 +68,9 @@ class Inputs:
         """The true leads, whatever the view."""
 
         def strength(weights: dict[str, float], floor: float) -> np.ndarray:
-            return np.log(np.maximum(sum(w * rows[:, COLUMN[name]] for name, w in weights.items()), 0) + floor)
+            return np.asarray(
+                np.log(np.maximum(sum(w * rows[:, COLUMN[name]] for name, w in weights.items()), 0) + floor)
+            )
 
         return np.stack([strength(w, floor) - strength(of_opponent(w), floor) for w, floor in self.available(LEADS)], 1)
 
@@ -119,10 +121,10 @@ class Basis:
         self._spread = np.maximum(logs.std(0), 0.25)
 
     def _logs(self, encoded: np.ndarray) -> np.ndarray:
-        return np.log1p(np.maximum(encoded @ self._weights.astype(np.float32), 0))
+        return np.asarray(np.log1p(np.maximum(encoded @ self._weights.astype(np.float32), 0)))
 
     def transform(self, encoded: np.ndarray) -> np.ndarray:
-        return np.divide(self._logs(encoded) - self._mean, self._spread)
+        return np.asarray((self._logs(encoded) - self._mean) / self._spread)
 
     def export(self, graph: Graph, encoded: str) -> str:
         sums = graph.op("Gemm", encoded, self._weights, np.ones(len(self._mean)))

@@ -53,7 +53,7 @@ class Pipeline:
         own = self.head.log_odds(self.front.stages(rows))
         if self.front.inputs.view is View.PLAYER:
             return own
-        return np.divide(own - self.head.log_odds(self.front.stages(mirror(rows))), 2)
+        return np.asarray((own - self.head.log_odds(self.front.stages(mirror(rows)))) / 2)
 
     def p_win(self, rows: np.ndarray) -> np.ndarray:
         return np.asarray(expit(self.slope * self.log_odds(rows) + self.shift))

@@ -131,9 +131,8 @@ def _what_changed(sides: list[Side], start: int, end: int) -> str:
     for side in sides:
         supply, bases = (side.features[name][[start, end]] for name in ("Supply", "Bases"))
         expanded = f", and its bases from {bases[0]} to {bases[1]}" * bool(bases[0] != bases[1])
-        sentences.append(
-            f"{losses(side.label, side.features, 'Lost')}; its supply went from {supply[0] // 2} to {supply[1] // 2}{expanded}."
-        )
+        change = f"its supply went from {supply[0] // 2} to {supply[1] // 2}{expanded}"
+        sentences.append(f"{losses(side.label, side.features, 'Lost')}; {change}.")
     if len(sides) == 1:
         sentences.append(f"{losses('In sight, the enemy', sides[0].features, 'Killed')}.")
     return " ".join(sentences)

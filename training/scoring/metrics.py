@@ -18,7 +18,7 @@ _RESAMPLES = 500
 
 
 def period_of(frames: np.ndarray) -> np.ndarray:
-    return np.minimum(frames // (5 * FRAMES_PER_MINUTE), len(PERIODS) - 1).astype(int)
+    return np.asarray(np.minimum(frames // (5 * FRAMES_PER_MINUTE), len(PERIODS) - 1).astype(int))
 
 
 class Estimate(NamedTuple):

@@ -35,7 +35,10 @@ class Game:
 
     def label(self, player: int) -> str:
         """How to call a player in front of people."""
-        return f"{self.names[player] or f'Player {player}'} ({self.races[player].title_name})"
+        name = self.names[player]
+        if not name or name == self.names[1 - player]:
+            name = f"{name or 'Player'} {player}"
+        return f"{name} ({self.races[player].title_name})"
 
     def final_observation(self, player: int, view: View | str = View.PLAYER) -> Observation:
         """All that a player has learnt by the last frame."""

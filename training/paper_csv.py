@@ -60,8 +60,8 @@ def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The cells `_NEEDED` of each row, with its line number."""
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         lines = enumerate(file, 1)
-        start, header = next((x for x in lines if "replayid" in x[1].lower() or x[0] > _HEADER_WITHIN_LINES), (0, ""))
-        if "replayid" not in header.lower():
+        start, header = next((x for x in lines if "replayid" in _spelling(x[1]) or x[0] > _HEADER_WITHIN_LINES), (0, ""))
+        if "replayid" not in _spelling(header):
             cause = "has no header with ReplayID" if header else "is empty, or has no header with ReplayID"
             raise InputError(path, cause, "Save the paper's table as CSV in UTF-8")
         delimiter = max(",;\t|", key=header.count)
@@ -74,7 +74,9 @@ def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
             for row in reader:
                 if len(row) > max(places):
                     cells = [row[place].strip() for place in places]
-                    if any(cells) and cells[0].lower() != "replayid":  # Joined files repeat the header.
+                    # Spreadsheets add rows of units and of totals, and joined files repeat the header.
+                    is_game = cells[1] or cells[0].lower() not in ("", "total")
+                    if is_game and cells[1].lower() != "winner":
                         yield start + reader.line_num, cells
                 elif "".join(row).strip(" \x1a"):
                     raise csv.Error(f"{len(row)} cells where the header has {len(names)}")

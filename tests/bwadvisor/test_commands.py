@@ -50,7 +50,7 @@ def test_on_a_terminal_the_demo_is_a_chart_and_advise_a_timeline():
     chart = on_terminal("demo", "--speed", "0")
     assert all(part in chart for part in ("100% |", "█", "concede"))
     timeline = on_terminal("advise", DEMO)
-    assert "Steamhammer (Protoss): concede; the chance" in timeline
+    assert "Steamhammer 1 (Protoss): concede; the chance" in timeline
     assert "p_win" not in timeline
 
 

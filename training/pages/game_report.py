@@ -39,8 +39,6 @@ class Side:
 def report_of_game(game: Game, model: Model, observer: Model, profile: str) -> Document:
     course = Timeline(game, STEP_FRAMES)
     labels = [game.label(player) for player in (0, 1)]
-    if labels[0] == labels[1]:
-        labels = [f"{label} {player}" for player, label in enumerate(labels)]
     sides = []
     for player, label in enumerate(labels):
         advice = course.advice(player, model, profile)
@@ -73,7 +71,8 @@ def report(title: str, summary: str, frames: np.ndarray, sides: list[Side], obse
     )
     changes = sorted((advice, side.label) for side in sides for advice in side.changes)
     advice_rows = [
-        [clock(a.frame), label, f"{a.p_win:.0%}", a.action.replace("_", "-"), a.reason] for a, label in changes
+        [clock(a.frame), label, f"{a.action.replace('_', '-').capitalize()}, at {a.p_win:.0%}: {a.reason}"]
+        for a, label in changes
     ]
     turn_rows = [
         [
@@ -94,7 +93,7 @@ def report(title: str, summary: str, frames: np.ndarray, sides: list[Side], obse
         if turns
         else Section("Turning points", "The estimate never moved by ten points within a minute."),
         Section(
-            "Advice", table=Table(("Time", "Player", "Own estimate", "Advice", "Reason"), advice_rows, (0, 1, 3, 4))
+            "Advice", table=Table(("Time", "Player", "Advice"), advice_rows, (0, 1, 2))
         )
         if changes
         else Section("Advice", "It was to play on, throughout."),

@@ -35,7 +35,7 @@ def report_of_log(path: Path, model: Model) -> Document:
             events[entry["event"]].append(entry)
         (start,) = events["start"]
         if start["version"] != LOG_VERSION:
-            cause = f"has log version {start['version']}, and this release reads version {LOG_VERSION}"
+            cause = f"has log version {start['version']!r}, and this release reads version {LOG_VERSION}"
             raise InputError(path, cause, "Upgrade bwadvisor")
         if not events["estimate"]:
             raise InputError(path, "has no estimate, since the advisor did not run", "Report the game's replay")

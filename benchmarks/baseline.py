@@ -33,8 +33,7 @@ def paper_predictors(games: list[Game]) -> dict[str, Callable[[np.ndarray], obje
 def time_loop(observations: list[Observation], predict: Callable[[np.ndarray], object]) -> list[float]:
     """The units are handed over as plain tuples, untimed, which flatters the loop."""
     seconds, memory = [], {}
-    for observation in observations:
-        units = observation.units[["unit", "owner", "type", "resources"]].tolist()
+    for units, observation in [(o.units[["unit", "owner", "type", "resources"]].tolist(), o) for o in observations]:
         start = time.perf_counter()
         for unit, owner, kind, resources in units:
             memory[unit] = owner, kind, resources

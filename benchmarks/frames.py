@@ -34,19 +34,23 @@ def _crowded_from(game: Game) -> int:
 
 
 def advisor(games: list[Game]) -> Iterator[Timing]:
-    for size, game in (("smallest", min(games, key=_size)), ("largest", max(games, key=_size))):
-        yield Timing(f"Advisor.update, the {size} game ({game.frames:,} frames)", spread(time_advisor(game)))
-    crowd = crowded_game()
-    start = _crowded_from(crowd)
-    seconds = time_advisor(crowd)[start:]
-    yield Timing(f"Advisor.update, {CROWD_UNITS} units or more", spread(seconds), "target: 50 µs; 99.9% 1,000")
-    yield Timing("  the observer's view", spread(time_advisor(crowd, view="observer")[start:]))
-    yield Timing("  the KNN", spread(time_advisor(crowd, "knn")[start:]), "target: 1,000 µs")
-    observations = [o for o in crowd.observations(0, every=5) if o.frame >= start]
-    for (library, predict), target in zip(paper_predictors(games).items(), (5, 25), strict=True):
-        loop = time_loop(observations, predict)
-        ratio = f"{np.median(loop) / np.median(seconds):.1f} times ours; target: {target}"
-        yield Timing(f"  a per-unit loop and the paper's GBT in {library}", spread(loop), ratio)
+    smallest, largest, crowd = min(games, key=_size), max(games, key=_size), crowded_game()
+    yield Timing(f"Advisor.update, the smallest game ({smallest.frames:,} frames)", spread(time_advisor(smallest)))
+    baselines = paper_predictors(games)
+    for label, game, start in (
+        (f"the largest game's second half ({largest.frames:,})", largest, largest.frames // 2),
+        (f"{CROWD_UNITS} units or more in sight", crowd, _crowded_from(crowd)),
+    ):
+        seconds = time_advisor(game)[start:]
+        yield Timing(f"Advisor.update, {label}", spread(seconds), "target: 50 µs; 99.9% 1,000")
+        yield Timing("  the observer's view", spread(time_advisor(game, view="observer")[start:]))
+        yield Timing("  the KNN", spread(time_advisor(game, "knn")[start:]), "target: 1,000 µs")
+        final = game.final_observation(0)
+        observations = list(map(final.at, range(start, game.frames, (game.frames - start) // 1000 + 1)))
+        for (library, predict), target in zip(baselines.items(), (5, 25), strict=True):
+            loop = time_loop(observations, predict)
+            ratio = f"{np.median(loop) / np.median(seconds):.1f} times ours; target: {target}"
+            yield Timing(f"  a per-unit loop and the paper's GBT in {library}", spread(loop), ratio)
 
 
 def _size(game: Game) -> int:

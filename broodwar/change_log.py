@@ -32,6 +32,8 @@ class ChangeLog(Log):
     def _keep(self, rows: np.ndarray, treatment: bytes) -> None:
         kept = rows.compress(np.frombuffer(treatment, bool))
         kept["unit"] = self._ids.take(kept["unit"])
+        # BWAPI never writes `resources` for an undetected unit, and OpenBW leaves garbage there.
+        kept["resources"] *= IS_RESOURCE.take(kept["type"])
         self.extend(kept)
 
     def _retire(self, frame: int, unit: int) -> None:

@@ -19,7 +19,7 @@ _MUCH = (1 << 24) - 1
 _HIGHEST = np.array(
     [
         # Kind, frame, id, owner, type, flags, x, y, hit points plus shields, resources.
-        (2, MAX_FRAMES, UNIT_SLOTS - 1, 2, TYPE_COUNT - 1, 63, 65_535, 65_535, _MUCH, 65_535),
+        (2, MAX_FRAMES, UNIT_SLOTS - 1, 2, TYPE_COUNT - 1, 63, 65_535, 65_535, _MUCH, 0xFFFF_FFFF),
         (2, MAX_FRAMES, *[_MUCH] * 6, 0, 0),
         (2, MAX_FRAMES, 1, 255, 255, *[0] * 5),
     ],

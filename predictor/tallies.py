@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from broodwar.logs import Side, Status, as_matrix
+from broodwar.logs import SIGHTING, Side, Status, as_matrix
 from broodwar.unit_types import COST, FORM, MAX_HEALTH, PRICE, ROLE, SUPPLY, TYPE_COUNT, Form, Role
 
 HOME_TILES = 30
@@ -26,8 +26,9 @@ class _Per(IntEnum):
     AT_HOME = auto()
 
 
+_UNIT, _DAMAGED, _DISTANCE = int(_Per.UNIT), int(_Per.DAMAGE), int(_Per.DISTANCE)
 _SHAPE = (len(Status), len(Side), TYPE_COUNT, 2, 2)
-"""The kinds of sighting: by status, owner, type, completed and hallucination, as they lie in its row."""
+"""The kinds of sighting: by status, owner, type, completed and hallucination."""
 
 
 def _rules() -> dict[str, tuple[np.ndarray, _Per]]:
@@ -84,15 +85,31 @@ TALLIES = tuple(_RULES)
 
 _WEIGHTS = np.stack([np.broadcast_to(w, _SHAPE).ravel() for w, _ in _RULES.values()], 1).astype(np.int32)
 _PER = np.array([per for _, per in _RULES.values()])
-_STRIDES = np.array([np.prod(_SHAPE[axis + 1 :]) for axis in range(len(_SHAPE))], np.int32)
-_KIND_COLUMNS = slice(2, 2 + len(_SHAPE))
-
-# By type and health: the cost of the missing share of health. A health of 0 is unknown, not damaged.
 _MOST_HEALTH = int(MAX_HEALTH.max())
-_MISSING = np.maximum(MAX_HEALTH[:, None] - np.arange(_MOST_HEALTH + 1, dtype=np.int32), 0)
-_DAMAGE = (_MISSING * COST[:, None] // np.maximum(MAX_HEALTH, 1)[:, None]).astype(np.int16)
-_DAMAGE[:, 0] = 0
-del _MISSING
+_LIMITS = {"x": _MAP_TILES - 1, "y": _MAP_TILES - 1, "health": _MOST_HEALTH}
+_HIGHEST = np.array([_LIMITS.get(name, np.iinfo(np.int32).max) for name in SIGHTING.names or ()], np.int32)
+
+# One product turns a sighting into each factor, or into its place in a table. The kind stands in for 1.
+_KIND_FIELDS = ("status", "owner", "type", "completed", "hallucination")
+_TERMS = {
+    _Per.UNIT: {name: int(np.prod(_SHAPE[axis + 1 :])) for axis, name in enumerate(_KIND_FIELDS)},
+    _Per.RESOURCES: {"resources": 1},
+    _Per.FRAME: {"frame": 1},
+    _Per.DAMAGE: {"type": _MOST_HEALTH + 1, "health": 1},
+    _Per.DISTANCE: {"x": _MAP_TILES, "y": 1},
+    _Per.AT_HOME: {},
+}
+_TO_FACTORS = np.array([[_TERMS[per].get(name, 0) for per in _Per] for name in SIGHTING.names or ()], np.int32)
+
+
+def _damage_table() -> np.ndarray:
+    """By type and health: the cost of the missing share of health. A health of 0 is unknown, not damaged."""
+    missing = np.maximum(MAX_HEALTH[:, None] - np.arange(_MOST_HEALTH + 1, dtype=np.int32), 0)
+    missing[:, 0] = 0
+    return np.array(missing * COST[:, None] // np.maximum(MAX_HEALTH, 1)[:, None], np.int16)
+
+
+_DAMAGE = _damage_table()
 
 
 class Tallies:
@@ -100,16 +117,16 @@ class Tallies:
 
     def __init__(self, home: tuple[int, int]) -> None:
         x, y = np.ix_(np.arange(_MAP_TILES) - home[0], np.arange(_MAP_TILES) - home[1])
-        self._distance = np.sqrt(x * x + y * y).astype(np.int32)
+        distance = np.sqrt(x * x + y * y).astype(np.int32).ravel()
+        self._by_tile = np.stack((distance, distance <= HOME_TILES), 1)
 
     def of(self, sightings: np.ndarray) -> np.ndarray:
         """A row for each sighting, and a column for each of `TALLIES`."""
-        distance = self._distance[sightings["x"] & 255, sightings["y"] & 255]
-        damage = _DAMAGE[sightings["type"], np.minimum(sightings["health"], _MOST_HEALTH)]
-        factors = np.empty((len(sightings), len(_Per)), np.int32)
-        unit, resources, frame, damaged, far, at_home = factors.T
-        unit[:], resources[:], frame[:] = 1, sightings["resources"], sightings["frame"]
-        damaged[:], far[:], at_home[:] = damage, distance, distance <= HOME_TILES
-        amounts: np.ndarray = _WEIGHTS.take(as_matrix(sightings)[:, _KIND_COLUMNS].dot(_STRIDES), 0)
+        factors = np.minimum(as_matrix(sightings), _HIGHEST).dot(_TO_FACTORS)
+        kind, damage, place = factors[:, _UNIT], factors[:, _DAMAGED], factors[:, _DISTANCE:]
+        amounts: np.ndarray = _WEIGHTS.take(kind, 0)
+        kind.fill(1)
+        damage[:] = _DAMAGE.take(damage)
+        place[:] = self._by_tile.take(place[:, 0], 0)
         amounts *= factors.take(_PER, 1)
         return amounts

@@ -16,6 +16,7 @@ _BANK = slice(0, len(BANK))
 _SUMS = slice(len(BANK), len(SIDE) - len(TRENDS))
 _TRENDS = slice(_SUMS.stop, None)
 _SHARED = len(TRACKED[View.PLAYER]) - len(SIDE)
+_FEW = 32
 _NEVER = 1 << 62
 
 
@@ -107,7 +108,7 @@ class _Knowledge:
             self.table(observation, np.array([observation.frame]))
             return
         if len(observation.sightings) > self._sightings_read:
-            self._sums += self._differences(observation.sightings).sum(0)
+            self._sums += np.add.reduce(self._differences(observation.sightings))
             self._row[_SUMS] = self._sums.take(_PUBLIC)
         if len(observation.economy) > self._economy_read:
             self._economy_read = len(observation.economy)
@@ -150,12 +151,13 @@ class _Knowledge:
         units = rows["unit"]
         new = self._tallies.of(rows)
         old = self._added.take(units, 0)
-        if len(rows) > 1:  # A unit may follow itself within the batch.
+        if len(rows) > _FEW or len(set(units.tolist())) < len(rows):  # A unit may follow itself.
             order = units.argsort(kind="stable")
             again = units[order[1:]] == units[order[:-1]]
             old[order[1:][again]] = new[order[:-1][again]]
         self._added[units] = new
-        return np.asarray(new - old)
+        new -= old
+        return new
 
 
 def _home(sightings: np.ndarray) -> tuple[int, int]:

@@ -60,7 +60,9 @@ def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The cells `_NEEDED` of each row, with its line number."""
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         lines = enumerate(file, 1)
-        start, header = next((x for x in lines if "replayid" in _spelling(x[1]) or x[0] > _HEADER_WITHIN_LINES), (0, ""))
+        start, header = next(
+            (x for x in lines if "replayid" in _spelling(x[1]) or x[0] > _HEADER_WITHIN_LINES), (0, "")
+        )
         if "replayid" not in _spelling(header):
             cause = "has no header with ReplayID" if header else "is empty, or has no header with ReplayID"
             raise InputError(path, cause, "Save the paper's table as CSV in UTF-8")

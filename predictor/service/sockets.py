@@ -18,6 +18,7 @@ _CUT_OFF_BYTES = 16 << 20
 """A message that is merely too large gets a reply. ZeroMQ drops the sender of one larger than this."""
 _QUEUE_MESSAGES = 64
 _WAKE_SECONDS = 0.25
+_SEND_MORE = int(zmq.SNDMORE)
 
 
 def serve(
@@ -42,10 +43,14 @@ def serve(
         swept_at = time.monotonic()
         while True:
             try:
-                *envelope, message = router.recv_multipart()
-                router.send_multipart([*envelope, games.answer(message)])
+                part = router.recv(copy=False)
             except zmq.Again:
                 pass
+            else:
+                while part.more:  # The parts before the last are the way back.
+                    router.send(part.bytes, _SEND_MORE)
+                    part = router.recv(copy=False)
+                router.send(games.answer(part.bytes))
             if time.monotonic() - swept_at > _WAKE_SECONDS:
                 games.forget_idle()
                 swept_at = time.monotonic()

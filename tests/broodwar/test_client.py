@@ -187,3 +187,17 @@ def test_version_4_2_is_accepted():
 def test_no_game_to_attach_to_is_an_error():
     with pytest.raises(GameConnectionError, match="no game to attach to"):
         connect(1 << 28, wait=0.05)
+
+
+def test_garbage_in_the_resources_of_an_undetected_unit_is_ignored():
+    def script(server):
+        observer = server.data["units"][50]
+        observer["player"], observer["type"], observer["resources"] = 1, T.OBSERVER, 1_286_412_288
+        observer["exists"] = observer["isCloaked"] = observer["isVisible"][0] = True
+        server.data["frameCount"][()] = 1
+        server.exchange([(Event.UNIT_DISCOVER, 50, 0), FRAME])
+        server.end_match(True)
+
+    with scripted(script) as client:
+        features = named(followed(next(client.matches()).observations(), every=1)[-1])
+    assert (features["ObservedEnemyAirUnitValue"], features["ObservedResourceValue"]) == (100, 1500)

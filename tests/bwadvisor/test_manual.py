@@ -78,7 +78,9 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 def test_every_feature_is_defined():
     text = (ROOT / "docs/features.md").read_text()
-    assert [name for name in SIDE if f"`{name}`" not in text and f"`{name.removeprefix('ObservedEnemy')}`" not in text] == []
+    assert [
+        name for name in SIDE if f"`{name}`" not in text and f"`{name.removeprefix('ObservedEnemy')}`" not in text
+    ] == []
 
 
 def test_every_public_name_can_be_imported():
@@ -88,7 +90,9 @@ def test_every_public_name_can_be_imported():
 def test_an_installed_wheel_runs_the_demo_and_writes_a_report_from_another_folder(tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path / "site", ROOT]
     subprocess.run(install, check=True)
-    run = partial(subprocess.check_output, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path / "site")}, text=True)
+    run = partial(
+        subprocess.check_output, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path / "site")}, text=True
+    )
     assert run([sys.executable, "-c", "import broodwar; print(broodwar.__file__)"]).startswith(str(tmp_path))
     assert " concede " in run([sys.executable, "-m", "bwadvisor", "demo"])
     run([sys.executable, "-m", "bwadvisor", "report", "site/replays/demo.parquet", "--out", "game.html"])

@@ -49,9 +49,7 @@ def test_paper_features_keep_to_the_28(dataset):
 
 def test_an_export_that_differs_from_scikit_learn_is_refused(dataset, monkeypatch):
     export = heads.Linear.export
-    monkeypatch.setattr(
-        heads.Linear, "export", lambda self, graph, stages: graph.op("Add", export(self, graph, stages), 0.01)
-    )
+    monkeypatch.setattr(heads.Linear, "export", lambda *arguments: export(*arguments, arguments[1].op("Abs", 0.01)))
     with pytest.raises(AdvisorError, match="disagree"):
         train(dataset, Inputs(View.PLAYER, Features.FULL), "gbt", print)
 

@@ -69,7 +69,7 @@ class Forecaster:
         return np.asarray(self._network.predict(basis))
 
     def export(self, graph: Graph, basis: str) -> str:
-        return graph.estimator(self._network, basis, len(self._mean))
+        return graph.estimator(self._network, basis)
 
     def hidden(self, encoded: np.ndarray, outputs: np.ndarray) -> np.ndarray:
         rest = np.sinh((outputs * self._spread + self._mean)[:, self.forecasts :]) * self._unit

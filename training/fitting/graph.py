@@ -16,7 +16,10 @@ _OPSETS = {"": 17, "ai.onnx.ml": 3}
 
 
 class Graph:
-    """Values are known by their names, which `op` and `estimator` return."""
+    """Values are known by their names, which `op` and `estimator` return.
+
+    For a single row, the time goes by the number of operators and hardly by their size.
+    """
 
     def __init__(self, width: int) -> None:
         self._width = width
@@ -42,14 +45,18 @@ class Graph:
     def columns(self, value: str, columns: Any) -> str:
         return self.op("Gather", value, np.asarray(columns), axis=1)
 
-    def estimator(self, fitted: Any, value: str, outputs: int = 1, **options: Any) -> str:
-        """A scikit-learn regressor's prediction for `value`."""
+    def estimator(self, fitted: Any, value: str, **options: Any) -> str:
+        """A scikit-learn regressor's prediction for `value`, with a column for each of its outputs."""
         sample = np.zeros((1, fitted.n_features_in_), np.float32)
         converted = to_onnx(fitted, sample, target_opset=_OPSETS, options=options or None)
         part = compose.add_prefix(converted, f"{next(self._names)}_").graph
-        self._nodes += [helper.make_node("Identity", [value], [part.input[0].name]), *part.node]
+        nodes, result = list(part.node), part.output[0].name
+        # skl2onnx ends a network by flattening its outputs into one column.
+        if getattr(fitted, "n_outputs_", 1) > 1:
+            result = nodes.pop().input[0]
+        self._nodes += [helper.make_node("Identity", [value], [part.input[0].name]), *nodes]
         self._constants += part.initializer
-        return self.op("Reshape", part.output[0].name, np.array([-1, outputs]))
+        return str(result)
 
     def output(self, name: str, value: str, width: int) -> None:
         self._nodes.append(helper.make_node("Identity", [value], [name]))

@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from broodwar.observation import View
 from training.fitting.graph import Graph
-from training.fitting.inputs import LEADS, Inputs, of_opponent
+from training.fitting.inputs import LEADS, Inputs, is_telling, of_opponent
 
 V = TypeVar("V")
 KNN_POINTS = 2000
@@ -67,15 +67,15 @@ class Linear:
     def log_odds(self, stages: Stages[np.ndarray]) -> np.ndarray:
         return np.asarray(self._fit.decision_function(self._design(stages)))
 
-    def export(self, graph: Graph, stages: Stages[str]) -> str:
+    def export(self, graph: Graph, stages: Stages[str], *extra: str) -> str:
         weights = self._fit.coef_.T
         plain, timed = np.split(weights[: -self._forecasts], 2)
         forecasts = np.pad(weights[-self._forecasts :], ((0, self._outputs - self._forecasts), (0, 0)))
-        total = graph.op(
+        trend = graph.op(
             "Mul", graph.op("MatMul", stages.basis, _TIMED_SHARE * timed), graph.columns(stages.basis, [0])
         )
-        total = graph.op("Gemm", stages.basis, _BASIS_SHARE * plain, total)
-        return graph.op("Add", graph.op("Gemm", stages.outputs, forecasts, total), self._fit.intercept_)
+        total = graph.op("Gemm", stages.basis, _BASIS_SHARE * plain, trend)
+        return graph.op("Sum", total, graph.op("Gemm", stages.outputs, forecasts, self._fit.intercept_), *extra)
 
 
 class Boosted:
@@ -86,12 +86,13 @@ class Boosted:
         # Trees see only whole and half numbers, which float32 holds exactly. A split on anything else
         # could fall differently for one row than for a batch, or in ONNX than in scikit-learn.
         inputs = lesson.inputs
-        names = [n for n in inputs.encoded_names if n != "Races" and not n.endswith("ObservedResourceValue")]
-        sums, signs = [{name: 1.0} for name in names], list(map(_direction, names))
-        for weights, _ in inputs.available(LEADS) if inputs.view is View.OBSERVER else ():
-            sums.append(weights | {name: -weight for name, weight in of_opponent(weights).items()})
-            signs.append(1)
-        self._sums = inputs.weights(sums).astype(np.float32)
+        leads = [weights for weights, _ in inputs.available(LEADS)] if inputs.view is View.OBSERVER else []
+        gaps = [weights | {name: -weight for name, weight in of_opponent(weights).items()} for weights in leads]
+        self._sums = inputs.weights([*({name: 1.0} for name in inputs.encoded_names), *gaps]).astype(np.float32)
+        self._has_gaps = bool(gaps)
+        signs = [*map(_direction, inputs.encoded_names), *[1] * len(gaps)]
+        columns = lesson.stages.encoded @ self._sums
+        columns[:, [index for index, name in enumerate(inputs.names) if not is_telling(name)]] = 0
         chance = expit(self._linear.log_odds(lesson.stages))
         curvature = np.maximum(chance * (1 - chance), 0.02)
         self._trees = HistGradientBoostingRegressor(
@@ -104,14 +105,14 @@ class Boosted:
             monotonic_cst=signs,
             early_stopping=False,
             random_state=0,
-        ).fit(lesson.stages.encoded @ self._sums, (lesson.target - chance) / curvature, curvature)
+        ).fit(columns, (lesson.target - chance) / curvature, curvature)
 
     def log_odds(self, stages: Stages[np.ndarray]) -> np.ndarray:
         return np.asarray(self._linear.log_odds(stages) + self._trees.predict(stages.encoded @ self._sums))
 
     def export(self, graph: Graph, stages: Stages[str]) -> str:
-        correction = graph.estimator(self._trees, graph.op("MatMul", stages.encoded, self._sums))
-        return graph.op("Add", self._linear.export(graph, stages), correction)
+        columns = graph.op("MatMul", stages.encoded, self._sums) if self._has_gaps else stages.encoded
+        return self._linear.export(graph, stages, graph.estimator(self._trees, columns))
 
 
 def _direction(name: str) -> int:
@@ -140,9 +141,7 @@ class _OnForecasts:
     def export(self, graph: Graph, stages: Stages[str]) -> str:
         parts = graph.columns(stages.outputs, range(self._forecasts)), graph.columns(stages.basis, [0])
         space = graph.op("Mul", graph.op("Concat", *parts, axis=1), self._scales)
-        chance = graph.op(
-            "Clip", graph.estimator(self._regressor, space, 1, **self._options), _CERTAINTY, 1 - _CERTAINTY
-        )
+        chance = graph.op("Clip", graph.estimator(self._regressor, space, **self._options), _CERTAINTY, 1 - _CERTAINTY)
         return graph.op("Log", graph.op("Div", chance, graph.op("Sub", 1.0, chance)))
 
 

@@ -93,6 +93,11 @@ class Inputs:
         return graph.op("Reshape", both, np.array([-1, len(self.encoded_names)]))
 
 
+def is_telling(name: str) -> bool:
+    """`Races` counts only one-hot, and what is left on the whole map mostly tells which map it is."""
+    return name != "Races" and not name.endswith("ObservedResourceValue")
+
+
 def of_opponent(weights: dict[str, float]) -> dict[str, float]:
     return {mirrored(name): weight for name, weight in weights.items()}
 
@@ -102,8 +107,7 @@ class Basis:
 
     def __init__(self, inputs: Inputs, encoded: np.ndarray) -> None:
         typical = dict(zip(inputs.encoded_names, np.abs(encoded).mean(0, dtype=float) / 2 + 0.5, strict=True))
-        # What is left on the whole map mostly tells which map it is.
-        plain = [n for n in inputs.names if n != "Races" and not n.endswith("ObservedResourceValue")]
+        plain = list(filter(is_telling, inputs.names))
         sums = inputs.available((*LEADS, *_OTHER_SUMS))
         if inputs.view is View.OBSERVER:
             sums += [(of_opponent(weights), scale) for weights, scale in sums]
@@ -127,6 +131,6 @@ class Basis:
         return np.asarray((self._logs(encoded) - self._mean) / self._spread)
 
     def export(self, graph: Graph, encoded: str) -> str:
-        sums = graph.op("Gemm", encoded, self._weights, np.ones(len(self._mean)))
-        logs = graph.op("Log", graph.op("Clip", sums, 1.0))
-        return graph.op("Div", graph.op("Sub", logs, self._mean), self._spread)
+        centring = np.exp(-self._mean.astype(float))  # A factor inside the logarithm saves a subtraction.
+        sums = graph.op("Gemm", encoded, self._weights * centring, centring)
+        return graph.op("Div", graph.op("Log", graph.op("Max", sums, centring)), self._spread)

@@ -92,9 +92,7 @@ def report(title: str, summary: str, frames: np.ndarray, sides: list[Side], obse
         Section("Turning points", table=Table(("", "Time", "Chance", "What changed"), turn_rows, (0, 1, 2, 3)))
         if turns
         else Section("Turning points", "The estimate never moved by ten points within a minute."),
-        Section(
-            "Advice", table=Table(("Time", "Player", "Advice"), advice_rows, (0, 1, 2))
-        )
+        Section("Advice", table=Table(("Time", "Player", "Advice"), advice_rows, (0, 1, 2)))
         if changes
         else Section("Advice", "It was to play on, throughout."),
         *(_beliefs(minutes, sides, player) for player in range(len(sides))),

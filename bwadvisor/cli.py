@@ -1,15 +1,13 @@
 """The command line: its commands, and how their failures reach the user."""
 
-import importlib
 import io
-import pkgutil
 import signal
 import sys
 
 import typer
 
 from broodwar.errors import AdvisorError
-from bwadvisor import commands
+from bwadvisor.commands import advising, hosting, learning, playing, replays, reporting
 from bwadvisor.console import complain
 
 app = typer.Typer(
@@ -19,14 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in pkgutil.iter_modules(commands.__path__):
-    for command in getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), "COMMANDS", ()):
+for group in (advising, reporting, replays, learning, playing, hosting):
+    for command in group.COMMANDS:
         app.command()(command)
-
-
-@app.callback()
-def _root() -> None:
-    pass
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ _UPGRADES = PLAYER["upgradeLevel"].shape[0]
 _INNATE = _UPGRADES + np.array(INNATE_TECHS)
 _MAYBE_OPENBW = sys.platform != "win32"
 _NOBODY = 8
-"""Stands for the enemy in a match that has none. It is the last id that `isVisible` covers."""
+"""Stands for a side that has no player. It is the last id that `isVisible` covers."""
 
 
 class PlayerLog:
@@ -59,12 +59,13 @@ class Reader:
         """Whether both players' states can be read."""
         sides = _replay_sides(data, events) if self.complete else _live_sides(data)
         self.player_count = sum(map(len, sides))
-        self.bwapi_ids = sides[0][0], sides[1][0]
+        first, second = ((*side, _NOBODY)[0] for side in sides)
+        self.bwapi_ids = first, second
         self.names = tuple(game_text(players["name"][i]) for i in self.bwapi_ids)
         self.races = [Race.of(players["race"][i]) for i in self.bwapi_ids]
         self.players = [PlayerLog(players, i, race) for i, race in zip(self.bwapi_ids, self.races, strict=True)]
         owners = np.full(len(players) + 1, NEUTRAL_OWNER, np.int32)
-        owners[sides[0][0]], owners[sides[1]] = 0, 1
+        owners[first], owners[sides[1]] = 0, 1
         self.units = UnitChanges(data["units"], owners, self.bwapi_ids)
         self._setups = [Setup(self.races[p], self.races[1 - p], self.player_count, object()) for p in (0, 1)]
         self._fogs = Fog(0), Fog(1)
@@ -84,6 +85,7 @@ class Reader:
             self.players[1].read(frame)
 
     def observe(self, player: int = 0, view: View = View.PLAYER) -> Observation:
+        self.units.check()
         fog, log, changes = self._fogs[player], self.players[player], self.units.log.rows
         if len(changes) > self._looked[player]:
             fog.look(changes[self._looked[player] :])
@@ -102,7 +104,7 @@ def _live_sides(data: dict[str, np.ndarray]) -> tuple[list[int], list[int]]:
     others = [i for i in range(data["playerCount"]) if i != own and players["type"][i] in PLAYING_TYPES]
     allies = [i for i in others if players["isAlly"][own, i]]
     enemies = [i for i in others if players["isEnemy"][own, i]]
-    return [own, *allies], enemies or [_NOBODY]
+    return [own, *allies], enemies
 
 
 def _replay_sides(data: dict[str, np.ndarray], events: list[list[int]]) -> tuple[list[int], list[int]]:
@@ -110,6 +112,4 @@ def _replay_sides(data: dict[str, np.ndarray], events: list[list[int]]) -> tuple
     units = data["units"][[unit for kind, unit, _ in events if kind == Event.UNIT_DISCOVER]]
     owners = np.unique(units["player"][ROLE[units["type"]] == Role.BASE]).tolist()
     playing = [i for i in owners if not data["players"]["isNeutral"][i]]
-    if len(playing) < 2:
-        raise InputError("the replay", "does not start with two players who have a base", "Use a melee game")
     return playing[:1], playing[1:]

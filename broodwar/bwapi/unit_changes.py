@@ -20,6 +20,7 @@ class UnitChanges:
         self.ids = _NO_IDS
         self._words: np.ndarray
         self.log = ChangeLog()
+        self._overflowed = False
         self._slots = slots
         self._owners = owners
         self._watchers = watchers
@@ -43,6 +44,12 @@ class UnitChanges:
         ids = self._changed(frame, events)
         if len(ids):
             self.log.add(self._decode(frame, ids))
+
+    def check(self) -> None:
+        """BWAPI has no slot for units past its last id. A bot can play on without them, but a log would lie."""
+        if self._overflowed:
+            cause = f"has made more than the {UNIT_SLOTS:,} units that BWAPI can show"
+            raise GameConnectionError("the match", cause, "It cannot be observed any further")
 
     def _changed(self, frame: int, events: list[list[int]]) -> np.ndarray:
         """Ids of the units that need a row in this frame: all of them, at a checkpoint."""
@@ -83,11 +90,11 @@ class UnitChanges:
         crossed = set()
         for kind, unit, _ in events:
             if kind in (_DISCOVER, _EVADE):
-                if not 0 <= unit < UNIT_SLOTS:
-                    cause = f"has made more than the {UNIT_SLOTS:,} units that BWAPI can show"
-                    raise GameConnectionError("the match", cause, "It cannot be followed any further")
-                self._accessible[unit] = kind == _DISCOVER
-                crossed.add(unit)
+                if unit < UNIT_SLOTS:
+                    self._accessible[unit] = kind == _DISCOVER
+                    crossed.add(unit)
+                else:
+                    self._overflowed = True
         if not crossed:
             return _NO_IDS
         self._last_words[self.ids] = self._words.reshape(-1, len(self._columns))

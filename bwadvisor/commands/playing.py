@@ -61,10 +61,10 @@ def arena(
 
     launcher = Engine.locate(engine, game_data)
 
-    from training.arena.bout import Rules
     from training.arena.entrant import Entrant
     from training.arena.series import MAP_SUFFIXES, AllIn, Series, play_series
     from training.arena.standings import standings
+    from training.arena.terms import Rules
     from training.parallel import Workers
 
     def checked(name: str, view: str) -> str:

@@ -13,7 +13,7 @@ from broodwar.errors import AdvisorError
 from broodwar.files import find_files
 from broodwar.text import printable
 from bwadvisor.commands.options import EngineProgram, GameData, Jobs, OutFolder, Pid, Replays, Scheduler
-from bwadvisor.console import complain, progress, say
+from bwadvisor.console import complain, say
 
 
 def info(
@@ -107,13 +107,11 @@ def extract(
         runner = partial(batch.on_openbw, Engine.locate(engine, game_data), Workers(jobs, scheduler), patience)
     counts: Counter[str] = Counter()
     failed = False
-    for outcome in progress(batch.extract(files, out, source, runner), "Extracting", len(files)):
+    for outcome in batch.extract(files, out, source, runner):
         counts[outcome.status] += 1
         failed |= outcome.failed
-        say(
-            f"[{counts.total()}/{len(files)}] {outcome.file}: {outcome.status}"
-            + (f" ({outcome.detail})" if outcome.detail else "")
-        )
+        detail = f" ({outcome.detail})" if outcome.detail else ""
+        say(f"[{counts.total()}/{len(files)}] {outcome.file}: {outcome.status}{detail}")
     say(f"Kept {counts.pop(batch.KEPT, 0)} of {len(files)} replays in {out}.")
     for status, count in counts.most_common():
         say(f"{count:6}  {status}")

@@ -135,19 +135,22 @@ def test_a_paused_game_yields_its_frame_once_and_chat_arrives_as_text():
         assert [(frame, match.chat()) for frame in match.frames()] == [(0, []), (1, [(1, "gl hf")])]
 
 
-def test_the_last_unit_id_counts_and_the_one_after_it_is_an_error():
+def test_the_last_unit_id_counts_and_the_one_after_it_ends_observing_but_not_playing():
     def script(server):
         server.data["units"][9999] = server.data["units"][1]  # A second nexus.
         for frame, unit in ((1, 9999), (2, 10_000)):
             server.data["frameCount"][()] = frame
             server.exchange([(Event.UNIT_DISCOVER, unit, 0), FRAME])
+        server.end_match(True)
 
     with scripted(script) as client:
-        observations = next(client.matches()).observations()
+        match = next(client.matches())
+        observations = match.observations()
         rows = followed((next(observations) for _ in range(2)), every=1)
         assert [named(row)["BuildingValue"] for row in rows] == [400, 800]
         with pytest.raises(GameConnectionError, match="10,000 units"):
             next(observations)
+        assert (list(match.frames()), match.won) == ([], True)
 
 
 def test_a_live_game_refuses_the_observers_view():

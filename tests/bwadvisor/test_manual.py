@@ -11,7 +11,6 @@ import pytest
 from typer.main import get_command
 
 import bwadvisor
-from broodwar.observation import View
 from broodwar.playback import serve_match
 from bwadvisor.cli import app
 from predictor.features import SIDE

@@ -7,10 +7,10 @@ from pathlib import Path
 from broodwar.engine import Engine
 from broodwar.errors import AdvisorError
 from broodwar.files import StrPath, find_files
-from training.arena.bout import Rules
 from training.arena.entrant import Entrant
 from training.arena.series import MAP_SUFFIXES, Series, play_series
 from training.arena.standings import points
+from training.arena.terms import Rules
 from training.parallel import Workers
 
 

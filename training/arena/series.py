@@ -12,8 +12,9 @@ from typing import Any
 from broodwar import recording
 from broodwar.errors import InputError
 from broodwar.files import whole_file
-from training.arena.bout import Bout, Played, Rules, play_bout
+from training.arena.bout import play_bout
 from training.arena.entrant import Entrant, Kind
+from training.arena.terms import Bout, Played, Rules
 from training.journal import Journal
 from training.parallel import Workers
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import median
 
-from training.arena.bout import Ending
 from training.arena.series import Entry
+from training.arena.terms import Ending
 from training.intervals import difference_text, share_text
 
 
@@ -41,4 +41,6 @@ def standings(entries: list[Entry]) -> Iterator[str]:
     if timings := [entry["timing"] for entry in entries if entry["timing"]]:
         late = median(timing["late_median_ms"] for timing in timings)
         slowest, slow = max(t["slowest_ms"] for t in timings), sum(t["slow_frames"] for t in timings)
-        yield f"Our bot's frames: late median {late:.2f} ms, slowest {slowest:.0f} ms, {slow} over 42 ms"
+        working = max(timing["slowest_cpu_ms"] for timing in timings)
+        yield f"Our bot's frames: late median {late:.2f} ms; {slow} over 42 ms"
+        yield f"The slowest took {slowest:.0f} ms, and none took over {working:.0f} ms of processor time"

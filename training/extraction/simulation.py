@@ -59,6 +59,7 @@ def follow(match: Match, replay: Replay, actions: list[Action], host: HostResult
     for frame in match.frames():
         if frame > replay.frames or someone_is_out(match):
             break
+        match.reader.units.check()
         if detector.has_drifted(match):
             raise unusable(replay, f"the simulation drifts (noticed at {clock(frame)})")
         last_frame = frame

@@ -34,7 +34,7 @@ class Code(IntEnum):
 
 SELECTIONS = (Code.SELECT, Code.SELECT_ADD, Code.SELECT_REMOVE)
 WIDE_SELECTIONS = (Code.WIDE_SELECT, Code.WIDE_SELECT_ADD, Code.WIDE_SELECT_REMOVE)
-"""From 1.21, every unit tag is followed by two more bytes."""
+"""From 1.21, a unit tag has four bytes."""
 
 _CODES_BY_LENGTH = {
     0: "05 08 10 11 18 19 1b 1c 1d 27 2a 2e 31 33 34 36 38 39 3c 54 5a 5b",

@@ -57,19 +57,23 @@ def _narrow(action: Action, unit_slots: int) -> Action:
         return action
     start, step = _FIRST_TAG_AT[code], 2 if code == action.code else 4
     end = start + step * (action.body[0] if code in SELECTIONS else 1)
-    tags = [int.from_bytes(action.body[at : at + 2], "little") for at in range(start, end, step)]
-    if unit_slots != CLASSIC_UNIT_SLOTS:
-        tags = [_classic_tag(tag, unit_slots) for tag in tags]
+    tags = [int.from_bytes(action.body[at : at + step], "little") for at in range(start, end, step)]
+    tags = [_classic_tag(tag, unit_slots) for tag in tags]
     body = action.body[:start] + struct.pack(f"<{len(tags)}H", *tags) + action.body[end:]
     return Action(action.frame, action.player, code, body)
 
 
 def _classic_tag(tag: int, unit_slots: int) -> int:
-    """From 13 bits of index and 3 of generation to 11 and 5. After the first, slots fill from the top."""
+    """To 11 bits of index and 5 of generation. After the first, slots fill from the top.
+
+    With more slots the index has 13 bits, and the generation runs on into a wide tag's upper half.
+    """
+    if unit_slots == CLASSIC_UNIT_SLOTS:
+        return tag & 0xFFFF
     generation, index = divmod(tag, 1 << 13)
     if index > 1:
         index -= unit_slots - CLASSIC_UNIT_SLOTS
-    return generation << 11 | index if 0 < index <= CLASSIC_UNIT_SLOTS else 0
+    return generation % 32 << 11 | index if 0 < index <= CLASSIC_UNIT_SLOTS else 0
 
 
 def _classic_chunks(scenario: bytes, with_triggers: bool) -> Iterator[tuple[bytes, bytes]]:

@@ -146,7 +146,7 @@ def test_copies_of_one_game_share_a_fingerprint(made):
 
 def test_a_remastered_replay_is_rewritten_in_the_classic_terms(made, tmp_path):
     tag = 2 << 13 | 3395
-    select = bytes([0, 0x63, 2]) + struct.pack("<HHHH", tag, 0, 1 << 13 | 1, 0)
+    select = bytes([0, 0x63, 2]) + struct.pack("<HHHH", tag, 0, 1 << 13 | 1, 1)
     click = bytes([0, 0x60]) + struct.pack("<HHHHHB", 7, 8, tag, 0, 228, 1)
     replay = made(
         (5, select),
@@ -158,7 +158,7 @@ def test_a_remastered_replay_is_rewritten_in_the_classic_terms(made, tmp_path):
     (tmp_path / "new.rep").write_bytes(rewrite(replay, runnable_actions(replay)))
     classic, narrow = Replay(tmp_path / "new.rep"), 2 << 11 | 1695
     assert [(action.code, action.body) for action in classic.actions()] == [
-        (0x09, struct.pack("<BHH", 2, narrow, 1 << 11 | 1)),
+        (0x09, struct.pack("<BHH", 2, narrow, 9 << 11 | 1)),
         (0x14, struct.pack("<HHHHB", 7, 8, narrow, 228, 1)),
     ]
     assert (classic.format, classic.scenario) == ("legacy", b"VER \2\0\0\0\xcd\0STR \2\0\0\0\0\0")

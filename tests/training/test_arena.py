@@ -100,9 +100,10 @@ def test_fitness_scores_a_bot_from_python(engine, benzene):
     assert bwadvisor.fitness("idle", "self", maps=[benzene], games=1, stop_at=0.9) <= 0.1
 
 
-def test_a_crash_and_a_time_out_have_no_score(cli, engine, benzene, tmp_path):
-    dying = f"{sys.executable} -c 'import bwadvisor; next(bwadvisor.connect().matches()); raise SystemExit(3)'"
-    cli("arena", "--opponent", dying, "--map", benzene, "--out", tmp_path)
+@pytest.mark.parametrize("status", [0, 3])
+def test_a_crash_and_a_time_out_have_no_score(cli, engine, benzene, tmp_path, status):
+    dying = f"{sys.executable} -c 'import bwadvisor; next(bwadvisor.connect().matches()); raise SystemExit({status})'"
+    cli("arena", "--bot", "idle", "--opponent", dying, "--map", benzene, "--out", tmp_path)
     cli("arena", "--bot", "idle", "--opponent", "idle", "--map", benzene, "--out", tmp_path, "--max-frames", 100)
     assert [(entry["ending"], entry["score"]) for entry in results(tmp_path)] == [("crash", None), ("time_out", None)]
 

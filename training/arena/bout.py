@@ -53,10 +53,8 @@ def _await_ending(sides: list[Side], bout: Bout, max_seconds: float) -> Result:
             if (report := side.report()) and report.won is None:
                 stopped = report.early_frame is not None and not bout.play_out
                 return Result(Ending.STOPPED) if stopped else Result(Ending.TIME_OUT, detail="the frame limit")
-            # Modules often abort as they exit. With the replay saved, that is no crash.
-            if (side.over or side.client_died) and not report and not side.replay.exists():
-                culprit = side.engine if side.over or not side.client else side.client
-                return Result(Ending.CRASH, detail=f"{entrant.name}: {culprit.last_words()}")
+            if cause := side.breakdown():
+                return Result(Ending.CRASH, detail=f"{entrant.name}: {cause}")
         if all(side.over for side in sides):
             return Result(Ending.PLAYED)
         if any(finished):

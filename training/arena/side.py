@@ -2,14 +2,15 @@
 
 import fcntl
 import json
+import os
 import shutil
 import sys
-import tempfile
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from subprocess import TimeoutExpired
 
 from broodwar.bwapi import table, transport
 from broodwar.engine import Process, running
@@ -19,6 +20,7 @@ from training.arena.terms import Bout, Rules
 
 POLL_SECONDS = 0.05
 _START_SECONDS = 60
+_SAVING_SECONDS = 2
 _REPLAY = "game.rep"
 
 
@@ -27,6 +29,7 @@ class Side:
     folder: Path
     engine: Process
     client: Process | None
+    stalled: str | None = None
 
     def report(self) -> Report | None:
         path = self.folder / REPORT_NAME
@@ -40,9 +43,16 @@ class Side:
     def over(self) -> bool:
         return self.engine.popen.poll() is not None
 
-    @property
-    def client_died(self) -> bool:
-        return bool(self.client and self.client.popen.poll())
+    def breakdown(self) -> str | None:
+        """Why this side cannot finish its game, if it cannot."""
+        status = self.client.popen.poll() if self.client else None
+        if status == 0 and not self.report():
+            with suppress(TimeoutExpired):  # A client may leave at MatchEnd, just before the replay is saved.
+                self.engine.popen.wait(_SAVING_SECONDS)
+        # Modules often abort as they exit. With the replay saved, that is no crash.
+        if (status is None and not self.over) or self.report() or self.replay.exists():
+            return self.stalled
+        return (self.engine if self.over or not self.client else self.client).last_words()
 
 
 def start_side(stack: ExitStack, rules: Rules, bout: Bout, index: int, root: Path) -> Side:
@@ -63,9 +73,7 @@ def start_side(stack: ExitStack, rules: Rules, bout: Bout, index: int, root: Pat
         variables |= {"BWAPI_CONFIG_AI__AI": entrant.command[0], "BWAPI_CONFIG_CONFIG__SHARED_MEMORY": "OFF"}
         side = Side(folder, stack.enter_context(rules.module_engine.start(folder, menu, variables)), None)
     else:
-        # A program takes the first free game that it finds, so only one engine may wait at a time.
-        with Path(tempfile.gettempdir(), "bwadvisor-arena.lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with _only_waiting_engine():
             side = Side(folder, stack.enter_context(rules.engine.start(folder, menu, variables)), None)
             pid = side.engine.popen.pid
             if _wait_for(transport.socket_path(pid).exists, side):
@@ -78,6 +86,17 @@ def start_side(stack: ExitStack, rules: Rules, bout: Bout, index: int, root: Pat
     return side
 
 
+@contextmanager
+def _only_waiting_engine() -> Iterator[None]:
+    """A program takes the first free game that it finds, so arenas take turns, by a lock on the table's folder."""
+    folder = os.open("/dev/shm", os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
+
+
 def _was_taken(pid: int) -> bool:
     """Any engine that exits removes the table of games, so a waiting one is listed again and again."""
     table.advertise(pid)
@@ -87,7 +106,9 @@ def _was_taken(pid: int) -> bool:
 def _wait_for(condition: Callable[[], bool], side: Side) -> bool:
     deadline = time.monotonic() + _START_SECONDS
     while not condition():
-        if side.over or side.client_died or time.monotonic() > deadline:
+        if time.monotonic() > deadline:
+            side.stalled = f"not ready after {_START_SECONDS} seconds (an AI module needs --module-engine)"
+        if side.breakdown():
             return False
         time.sleep(POLL_SECONDS)
     return True

@@ -14,7 +14,8 @@ from broodwar.unit_types import UnitType as T
 
 _ALARM_PIXELS = 14 * TILE
 _FULL_SUPPLY = 185
-_ODDS_TO_FIGHT = {Stance.NORMAL: 1.15, Stance.PRESS: 1.0, Stance.ALL_IN: 0.0}
+_ODDS_TO_FIGHT = {Stance.NORMAL: 1.15, Stance.PRESS: 1.0, Stance.ALL_IN: 0.6}
+"""Even all-in, soldiers who arrive one by one would die for nothing."""
 
 
 class Command:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from bot.counsel import advisor_factory
+from bot.economy.construction import Construction
 from bot.economy.workers import Workers
 from bot.map.grid import UNREACHABLE, fits, walking_distances
 from bot.player import Bot
@@ -65,10 +66,10 @@ def test_a_failing_advisor_is_logged_once_and_the_bot_plays_on(tmp_path, factory
 
 
 def test_a_fault_in_one_manager_does_not_stop_the_others(tmp_path, monkeypatch):
-    monkeypatch.setattr(Workers, "act", lambda self: 1 / 0)
+    monkeypatch.setattr(Construction, "act", lambda self: 1 / 0)
     log, orders = play(Advisor, tmp_path)
-    assert [entry["part"] for entry in log if entry["event"] == "fault"] == ["workers"]
-    assert UnitCommand.TRAIN in orders
+    assert [entry["part"] for entry in log if entry["event"] == "fault"] == ["construction"]
+    assert {UnitCommand.GATHER, UnitCommand.TRAIN} <= orders
 
 
 def test_a_log_that_cannot_be_written_does_not_stop_the_bot(tmp_path):

@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -19,12 +20,10 @@ WRITERS = [("advise", SAMPLES), ("features", SAMPLES), ("report", DEMO), ("evalu
 @pytest.mark.parametrize("arguments", WRITERS, ids=lambda arguments: arguments[0])
 def test_a_full_disk_is_one_line_and_the_old_file_stays(cli, tmp_path, arguments):
     (tmp_path / "out").write_text("precious")
-    result = cli(
-        *arguments,
-        "--out",
-        tmp_path / "out",
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
-    )
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4096, 4096))
+    # Under the limit, Python would leave cut caches of its modules for later runs to trip over.
+    variables = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    result = cli(*arguments, "--out", tmp_path / "out", preexec_fn=limit, env=variables)
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
     assert "out: cannot be written" in result.stderr.splitlines()[-1]
     assert [file.read_text() for file in tmp_path.iterdir()] == ["precious"]

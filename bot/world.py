@@ -12,7 +12,7 @@ _FORMS, _ROLES, _IS_UNIT = FORM.tolist(), ROLE.tolist(), IS_UNIT.tolist()
 _FIELDS = (
     *("type", "hitPoints", "shields", "isCompleted", "isDetected", "isLifted", "isPowered", "isIdle"),
     *("order", "orderTarget", "groundWeaponCooldown", "carryResourceType", "resources"),
-    *("trainingQueueCount", "remainingBuildTime", "remainingTrainTime", "remainingUpgradeTime"),
+    *("trainingQueueCount", "remainingUpgradeTime"),
 )
 _REPEAT_FRAMES = 96
 """An order is not given again within this time, since that would restart the unit's attack or path."""
@@ -37,8 +37,6 @@ class Unit:
     cargo: int
     resources: int
     queued: int
-    build_frames_left: int
-    train_frames_left: int
     upgrade_frames_left: int
     moved_on: bool = False
     """A remembered enemy that is known to be no longer where it was seen."""

@@ -14,7 +14,6 @@ _RUNNING = {name: column for column, name in enumerate(("Frame", *BANK, *TALLIES
 _PUBLIC = np.array([column for column, name in enumerate(TALLIES) if name in SIDE])
 _BANK = slice(0, len(BANK))
 _SUMS = slice(len(BANK), len(SIDE) - len(TRENDS))
-_TRENDS = slice(_SUMS.stop, None)
 _SHARED = len(TRACKED[View.PLAYER]) - len(SIDE)
 _FEW = 32
 _NEVER = 1 << 62

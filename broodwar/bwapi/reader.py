@@ -8,7 +8,7 @@ from broodwar.bwapi.layout import PLAYER, PLAYING_TYPES, Event, offset
 from broodwar.bwapi.unit_changes import UnitChanges
 from broodwar.errors import InputError
 from broodwar.fog import Fog
-from broodwar.logs import ECONOMY, ECONOMY_FRAMES, NEUTRAL_OWNER, RESEARCH, Log
+from broodwar.logs import ECONOMY, ECONOMY_FRAMES, NEUTRAL_OWNER, RESEARCH, Log, distinct
 from broodwar.observation import Observation, Setup, View
 from broodwar.text import game_text
 from broodwar.unit_types import INNATE_TECHS, ROLE, Race, Role
@@ -58,7 +58,7 @@ class Reader:
         self.complete = bool(data["isReplay"])
         """Whether both players' states can be read."""
         sides = _replay_sides(data, events) if self.complete else _live_sides(data)
-        self.player_count = sum(map(len, sides))
+        player_count = sum(map(len, sides))
         first, second = ((*side, _NOBODY)[0] for side in sides)
         self.bwapi_ids = first, second
         self.names = tuple(game_text(players["name"][i]) for i in self.bwapi_ids)
@@ -67,7 +67,7 @@ class Reader:
         owners = np.full(len(players) + 1, NEUTRAL_OWNER, np.int32)
         owners[first], owners[sides[1]] = 0, 1
         self.units = UnitChanges(data["units"], owners, self.bwapi_ids)
-        self._setups = [Setup(self.races[p], self.races[1 - p], self.player_count, object()) for p in (0, 1)]
+        self._setups = [Setup(self.races[p], self.races[1 - p], player_count, object()) for p in (0, 1)]
         self._fogs = Fog(0), Fog(1)
         self._looked = [0, 0]
         self._elapsed = data["elapsedTime"]
@@ -110,6 +110,6 @@ def _live_sides(data: dict[str, np.ndarray]) -> tuple[list[int], list[int]]:
 def _replay_sides(data: dict[str, np.ndarray], events: list[list[int]]) -> tuple[list[int], list[int]]:
     """BWAPI's ids of the first player and of the others. Observers have no base."""
     units = data["units"][[unit for kind, unit, _ in events if kind == Event.UNIT_DISCOVER]]
-    owners = np.unique(units["player"][ROLE[units["type"]] == Role.BASE]).tolist()
+    owners = distinct(units["player"][ROLE[units["type"]] == Role.BASE]).tolist()
     playing = [i for i in owners if not data["players"]["isNeutral"][i]]
     return playing[:1], playing[1:]

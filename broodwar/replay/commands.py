@@ -10,8 +10,6 @@ from broodwar.replay.container import DamageError
 
 
 class Code(IntEnum):
-    SAVE_GAME = 0x06
-    LOAD_GAME = 0x07
     SELECT = 0x09
     SELECT_ADD = 0x0A
     SELECT_REMOVE = 0x0B
@@ -19,7 +17,6 @@ class Code(IntEnum):
     RIGHT_CLICK = 0x14
     TARGETED_ORDER = 0x15
     TRAIN = 0x1F
-    CANCEL_TRAIN = 0x20
     MORPH = 0x23
     UNLOAD = 0x29
     LEAVE = 0x57
